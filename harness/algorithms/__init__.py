@@ -1,0 +1,43 @@
+"""The built-in algorithms, and the one way to call any algorithm."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from harness.core.answers import as_answer
+from harness.core.component import Algorithm, Catalogue
+from harness.core.graph import Graph
+from harness.core.hierarchy import Answer
+
+ALGORITHMS = Catalogue(
+    Algorithm,
+    __name__,
+    {
+        "jerarca.methods": "scluster uvcluster rcluster",
+        "surprise": "surprise",
+        "potts": "potts",
+        "extremal": "extremal",
+        "tabu": "tabu",
+        "saba": "saba",
+        "infomap": "infomap",
+        "leiden": "leiden cpm",
+        "igraph_methods": "louvain fast_greedy leading_eigenvector walktrap label_propagation spinglass "
+        "edge_betweenness optimal",
+        "spectral": "spectral",
+        "linkage": "linkage",
+        "kmedoids": "kmedoids",
+        "clique_percolation": "clique_percolation",
+        "link_clustering": "link_clustering",
+        "bigclam": "bigclam",
+        "controls": "one_community singletons random",
+    },
+)
+
+
+def call(algorithm: Algorithm, graph: Graph, seed: int, params: Mapping[str, Any]) -> Answer:
+    """Run in this process, with parameters that have been checked. The algorithm sees only the graph."""
+    if graph.node_names is not None or graph.attributes or (graph.weighted and not algorithm.weighted):
+        graph = Graph(graph.n_nodes, graph.edges, graph.weights if algorithm.weighted else None)
+    value = algorithm.function(graph, np.random.default_rng(seed), **params)
+    return as_answer(value, graph, overlapping=algorithm.overlapping)

@@ -1,0 +1,1 @@
+"""The data types and declarations that every other part builds on."""

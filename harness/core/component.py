@@ -1,0 +1,153 @@
+"""Declaring an algorithm, a benchmark or a metric.
+
+Each is one plain function. Its typed keyword-only arguments are the only declaration of its parameters:
+
+    steps: Annotated[int, Ge(1), "length of the random walks"] = 4
+"""
+
+from __future__ import annotations
+
+import inspect
+import math
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from importlib import import_module
+from typing import Any, ClassVar, Generic, TypeVar
+
+from harness.core.citation import Citation
+from harness.core.errors import InputError, unknown_name
+from harness.core.parameters import Parameter, check_parameters, read_parameters
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+@dataclass(frozen=True, kw_only=True)
+class Component:
+    """Used as a decorator, it marks the function and leaves it as it is.
+
+    Attributes:
+        revision: Raise it whenever the function's answers may change, so that stored ones are redone.
+        libraries: Modules that the function imports when called. They are loaded before its clock
+            starts, and their versions are part of its key.
+    """
+
+    kind: ClassVar[str]
+    inputs: ClassVar[int]  # how many leading arguments the harness supplies
+
+    revision: int = 1
+    libraries: tuple[str, ...] = ()
+    citations: tuple[Citation, ...] = ()
+    name: str = ""
+    function: Callable[..., Any] = print
+
+    def __call__(self, function: Function) -> Function:
+        name = self.name or function.__name__
+        declared = {**vars(self), "name": name, "function": function}
+        function.component = type(self)(**declared)  # type: ignore[attr-defined]
+        return function
+
+    @property
+    def doc(self) -> str:
+        return inspect.getdoc(self.function) or ""
+
+    @property
+    def summary(self) -> str:
+        return self.doc.partition("\n")[0]
+
+    @cached_property
+    def parameters(self) -> dict[str, Parameter]:
+        return read_parameters(self.function, skip=self.inputs)
+
+    def check(self, params: Mapping[str, Any]) -> dict[str, Any]:
+        """The parameters, validated and with defaults filled in."""
+        return check_parameters(self.name, self.parameters, params)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Algorithm(Component):
+    """`function(graph, rng, *, ...)` returns labels, node sets, a partition, a cover or a hierarchy.
+
+    Attributes:
+        weighted: Whether it uses weights. If not, it is given the graph without them.
+        overlapping: Whether its communities may overlap or leave nodes out.
+        cost: How its time grows, in a few words.
+    """
+
+    kind = "algorithm"
+    inputs = 2
+
+    weighted: bool = True
+    overlapping: bool = False
+    cost: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Benchmark(Component):
+    """`function(rng, *, ...)` returns a `Network`.
+
+    Attributes:
+        fixed: A real network: it is the same for every seed, and its nodes keep their order and names.
+    """
+
+    kind = "benchmark"
+    inputs = 1
+
+    fixed: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Metric(Component):
+    """The function returns a number, and names the inputs that it wants among these:
+
+    `graph`, `partition`, `truth`, `table` (the contingency table of the truth and the partition) and
+    `totals` (each community's size, edges and weight).
+
+    Attributes:
+        higher_is_better: None for a measure that only describes, and so cannot rank or choose.
+        covers: Whether it is defined when communities overlap or leave nodes out.
+        title: Its name on an axis.
+    """
+
+    kind = "metric"
+    inputs = 0
+
+    higher_is_better: bool | None = True
+    bounds: tuple[float, float] = (-math.inf, math.inf)
+    covers: bool = False
+    title: str = ""
+
+    @cached_property
+    def wants(self) -> tuple[str, ...]:
+        arguments = inspect.signature(self.function).parameters.values()
+        return tuple(argument.name for argument in arguments if argument.default is argument.empty)
+
+    @property
+    def sees_truth(self) -> bool:
+        return "truth" in self.wants or "table" in self.wants
+
+
+Kind = TypeVar("Kind", bound=Component)
+
+
+class Catalogue(Mapping[str, Kind], Generic[Kind]):
+    """The built-ins of one kind. A module is imported only when one of its names is asked for."""
+
+    def __init__(self, kind: type[Kind], package: str, modules: Mapping[str, str]) -> None:
+        """`modules` maps each module to the names of its functions, separated by spaces."""
+        self.kind = kind
+        self._homes = {name: f"{package}.{module}" for module in modules for name in modules[module].split()}
+
+    def __getitem__(self, name: str) -> Kind:
+        if name not in self:
+            raise InputError(unknown_name(self.kind.kind, name, self))
+        return getattr(import_module(self._homes[name]), name).component
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._homes
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._homes)
+
+    def __len__(self) -> int:
+        return len(self._homes)

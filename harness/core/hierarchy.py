@@ -1,0 +1,73 @@
+"""Answers with several levels. The whole is stored, so that any cut can be taken later."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from harness.core.partition import Communities, Partition
+
+
+@dataclass(frozen=True, eq=False)
+class Dendrogram:
+    """Nested partitions: level k is the singletons after the first k merges.
+
+    Attributes:
+        merges: int32 of shape (k, 2), numbered as in scipy and igraph: nodes are 0..n-1, and merge j
+            makes cluster n + j. There are fewer than n - 1 if some clusters never join.
+        lengths: The two branch lengths under each merge, of shape (k, 2), or None.
+        usual: The method's own answer, or None if it is whichever level has the best Surprise.
+    """
+
+    n_nodes: int
+    merges: np.ndarray
+    lengths: np.ndarray | None = None
+    usual: Partition | None = None
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "merges", np.array(self.merges, np.int32, order="C").reshape(-1, 2))
+
+    @property
+    def n_levels(self) -> int:
+        return len(self.merges) + 1
+
+    def level(self, index: int) -> Partition:
+        top = np.arange(self.n_nodes + index)
+        top[self.merges[:index]] = np.arange(self.n_nodes, self.n_nodes + index)[:, None]
+        while not np.array_equal(higher := top[top], top):
+            top = higher
+        return Partition.from_labels(top[: self.n_nodes])
+
+
+@dataclass(frozen=True, eq=False)
+class Levels:
+    """A few partitions, fine to coarse, such as Louvain's passes or a scan of resolutions.
+
+    Attributes:
+        labels: int32 of shape (levels, nodes).
+        usual: The method's own answer, or None if it is whichever level has the best Surprise.
+    """
+
+    labels: np.ndarray
+    usual: Partition | None = None
+
+    @classmethod
+    def of(cls, levels: Sequence[ArrayLike], usual: int | None = None) -> Levels:
+        """From one array of labels per level; `usual` is the index of the method's own answer."""
+        partitions = [Partition.from_labels(labels) for labels in levels]
+        distinct = [partition.labels for partition in dict.fromkeys(partitions)]
+        return cls(np.array(distinct), None if usual is None else partitions[usual])
+
+    @property
+    def n_levels(self) -> int:
+        return len(self.labels)
+
+    def level(self, index: int) -> Partition:
+        return Partition(self.labels[index].copy())
+
+
+Hierarchy = Dendrogram | Levels
+Answer = Communities | Hierarchy

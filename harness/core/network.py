@@ -1,0 +1,64 @@
+"""A graph together with what is known of its communities."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from harness.core.graph import Graph
+from harness.core.partition import Communities, Partition
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    """An open benchmark has a `truth`; a level of a closed one has `initial` and `final` instead.
+
+    Attributes:
+        realised: What the generator produced, such as the mixing. Tables show it as `network_*`.
+    """
+
+    graph: Graph
+    truth: Communities | None = None
+    initial: Partition | None = None
+    final: Partition | None = None
+    realised: Mapping[str, float] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False)
+class ClosedPath:
+    """Every level of one conversion, kept once.
+
+    Attributes:
+        union: Each edge of the initial and of the final network, in a graph's order. An edge of both
+            networks stands once.
+        weights: For each of those edges, its weight in the initial and in the final network, of shape
+            (m, 2); or None.
+        turn: For each of those edges: 0 if it never moves, -k if it is the k-th to go, k if the k-th to come.
+    """
+
+    union: Graph
+    weights: np.ndarray | None
+    turn: np.ndarray
+    initial: Partition
+    final: Partition
+
+    @cached_property
+    def n_moving(self) -> int:
+        return int(self.turn.max(initial=0))
+
+    def level(self, conversion: float) -> Network:
+        """The network after `conversion` per cent of the moving edges have moved."""
+        moved = round(conversion * self.n_moving / 100)
+        present = (self.turn <= moved) & ((self.turn >= 0) | (self.turn < -moved))
+        weights = None
+        if self.weights is not None:
+            # An edge of both networks stays, but its weight must go over for the two ends to be exact.
+            share = np.where(self.turn == 0, conversion / 100, self.turn > 0)[present]
+            before, after = self.weights[present].T
+            weights = np.where(before == after, before, (1 - share) * before + share * after)
+        edges = self.union.edges.compress(present, axis=0)
+        graph = Graph(self.union.n_nodes, edges, weights, self.union.node_names)
+        return Network(graph, initial=self.initial, final=self.final)

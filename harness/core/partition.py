@@ -1,0 +1,168 @@
+"""Communities: a partition puts each node in exactly one, a cover in any number."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import pairwise
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from harness.core.errors import InputError
+from harness.core.seeds import digest
+
+
+class _Communities:
+    """What partitions and covers share. Community c is `members[starts[c]:starts[c + 1]]`."""
+
+    members: np.ndarray
+    starts: np.ndarray
+    n_nodes: int
+    node_names: Sequence[Hashable] | None
+    digest: str
+
+    @property
+    def n_communities(self) -> int:
+        return len(self.sizes)
+
+    @cached_property
+    def sizes(self) -> np.ndarray:
+        return np.diff(self.starts)
+
+    @property
+    def groups(self) -> list[np.ndarray]:
+        """Each community's node numbers, in rising order."""
+        return [self.members[start:stop] for start, stop in pairwise(self.starts)]
+
+    @property
+    def communities(self) -> list[set[Hashable]]:
+        """Each community as a set of nodes, under the user's names if the graph has any."""
+        names = range(self.n_nodes) if self.node_names is None else self.node_names
+        return [{names[node] for node in group.tolist()} for group in self.groups]
+
+    def named(self, names: Sequence[Hashable] | None) -> Self:
+        return replace(self, node_names=names)  # type: ignore[type-var]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Communities) and self.digest == other.digest
+
+    def __hash__(self) -> int:
+        return hash(self.digest)
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self.n_nodes:,} nodes, {self.n_communities:,} communities)"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Partition(_Communities):
+    """Build one with `Partition.from_labels`.
+
+    Attributes:
+        labels: One int32 per node. Communities are numbered from 0 in order of first appearance, so
+            equal partitions have equal labels.
+    """
+
+    labels: np.ndarray
+    node_names: Sequence[Hashable] | None = None
+
+    @classmethod
+    def from_labels(cls, labels: ArrayLike) -> Partition:
+        """Labels may be integers, text, or anything else that can be a dictionary key."""
+        values = np.asarray(labels)
+        if values.ndim != 1:
+            raise InputError(f"labels must be one value per node, not an array of shape {values.shape}")
+        n_nodes = len(values)
+        if not (values.dtype.kind in "iu" and n_nodes and values.min() >= 0 and values.max() <= 4 * n_nodes):
+            return cls(_number_by_dictionary(np.asarray(labels, dtype=object).tolist()))
+        first_node = np.full(int(values.max()) + 1, n_nodes, np.int32)
+        np.minimum.at(first_node, values, np.arange(n_nodes, dtype=np.int32))
+        number = np.empty(len(first_node), np.int32)
+        number[np.argsort(first_node)] = np.arange(len(first_node))
+        return cls(number.take(values))
+
+    @property
+    def n_nodes(self) -> int:  # type: ignore[override]
+        return len(self.labels)
+
+    @cached_property
+    def sizes(self) -> np.ndarray:
+        return np.bincount(self.labels)
+
+    @cached_property
+    def members(self) -> np.ndarray:  # type: ignore[override]
+        return np.argsort(self.labels, kind="stable").astype(np.int32)
+
+    @cached_property
+    def starts(self) -> np.ndarray:  # type: ignore[override]
+        return np.concatenate(([0], np.cumsum(self.sizes)))
+
+    @cached_property
+    def digest(self) -> str:  # type: ignore[override]
+        return digest(self.labels)
+
+    def moved(self, new_number: np.ndarray) -> Partition:
+        """The same communities after node i is renumbered `new_number[i]`."""
+        labels = np.empty_like(self.labels)
+        labels[new_number] = self.labels
+        return Partition.from_labels(labels)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Cover(_Communities):
+    """Communities that may overlap and may leave nodes out. Build one with `Cover.from_groups`."""
+
+    n_nodes: int
+    members: np.ndarray  # int32
+    starts: np.ndarray  # int64
+    node_names: Sequence[Hashable] | None = None
+
+    @classmethod
+    def from_groups(cls, groups: Iterable[Iterable[int]], n_nodes: int) -> Cover:
+        """Groups of node numbers. Empty groups are dropped, and equal groups count once."""
+        ordered = sorted({tuple(sorted({int(node) for node in group})) for group in groups} - {()})
+        members = np.array([node for group in ordered for node in group], np.int64)
+        if (outside := members[(members < 0) | (members >= n_nodes)]).size:
+            raise InputError(f"node {outside[0]} is not in the graph, whose nodes are 0..{n_nodes - 1}")
+        return cls(n_nodes, members.astype(np.int32), np.cumsum([0, *map(len, ordered)]))
+
+    @property
+    def labels(self) -> np.ndarray:
+        raise InputError(
+            "these communities overlap or leave nodes out, so they have no labels: use .communities"
+        )
+
+    @cached_property
+    def memberships(self) -> np.ndarray:
+        """How many communities each node is in."""
+        return np.bincount(self.members, minlength=self.n_nodes)
+
+    @cached_property
+    def digest(self) -> str:  # type: ignore[override]
+        return digest(self.n_nodes, self.members, self.starts)
+
+    def moved(self, new_number: np.ndarray) -> Cover:
+        """The same communities after node i is renumbered `new_number[i]`."""
+        return Cover.from_groups((new_number[group] for group in self.groups), self.n_nodes)
+
+    def simplest(self) -> Partition | Cover:
+        """A partition if each node is in exactly one community, and otherwise this cover."""
+        if np.any(self.memberships != 1):
+            return self
+        labels = np.empty(self.n_nodes, np.int32)
+        labels[self.members] = np.repeat(np.arange(self.n_communities), self.sizes)
+        return Partition.from_labels(labels).named(self.node_names)
+
+
+Communities = Partition | Cover
+
+
+def _number_by_dictionary(labels: list[Hashable]) -> np.ndarray:
+    numbers: dict[Hashable, int] = {}
+    numbered = np.array([numbers.setdefault(label, len(numbers)) for label in labels], np.int32)
+    for label, number in numbers.items():
+        if label is None or str(label == label) != "True":  # NaN and pandas' NA do not equal themselves
+            raise InputError(f"node {np.argmax(numbered == number)} has no label, only {label!r}")
+    return numbered

@@ -1,0 +1,37 @@
+"""How many threads and how much memory a method may use."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+from harness.core.errors import Unsupported
+
+_threads = ContextVar("threads", default=1)
+
+
+def thread_budget() -> int:
+    """One in an experiment, so that timings are fair. An answer must never depend on it."""
+    return _threads.get()
+
+
+@contextmanager
+def using_threads(count: int | None) -> Iterator[None]:
+    """Let methods use `count` threads, or all cores for None."""
+    if count is None:
+        from joblib import cpu_count  # respects affinity and container quotas
+
+        count = cpu_count()
+    token = _threads.set(count)
+    try:
+        yield
+    finally:
+        _threads.reset(token)
+
+
+def require_memory(n_bytes: float, purpose: str) -> None:
+    """Refuse before allocating what the machine does not have."""
+    import psutil
+
+    total = psutil.virtual_memory().total
+    if n_bytes > total:
+        raise Unsupported(f"{purpose} needs {n_bytes / 1e9:,.1f} GB; this machine has {total / 1e9:,.1f} GB")
