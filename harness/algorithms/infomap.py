@@ -1,0 +1,55 @@
+"""Infomap, by its authors' package."""
+
+from typing import Annotated
+
+import numpy as np
+from annotated_types import Ge
+
+from harness.core.citation import Citation
+from harness.core.component import Algorithm
+from harness.core.graph import Graph
+from harness.core.hierarchy import Levels
+from harness.core.seeds import library_seed
+
+ROSVALL_2008 = Citation(
+    "Rosvall, M. and Bergstrom, C. T.",
+    2008,
+    "Maps of random walks on complex networks reveal community structure",
+    "Proceedings of the National Academy of Sciences",
+    "105",
+    "1118–1123",
+)
+
+
+@Algorithm(libraries=("infomap",), citations=(ROSVALL_2008,), cost="about O(m) per trial")
+def infomap(
+    graph: Graph,
+    rng: np.random.Generator,
+    *,
+    trials: Annotated[int, Ge(1), "independent searches; the shortest code wins"] = 10,
+    two_level: Annotated[bool, "false lets modules nest, and keeps every depth as a level"] = True,
+) -> np.ndarray | Levels:
+    """The partition that gives the shortest description of a random walk (the map equation).
+
+    Runs the `infomap` package. The defaults, two levels and ten trials, are those of the published
+    comparisons and not the package's own. With nested modules the usual answer is the finest level.
+    Where communities are weak, the shortest code has a single module.
+    """
+    import infomap as package
+
+    if not graph.n_edges:
+        return np.arange(graph.n_nodes)
+    network = package.Network()
+    network.add_nodes(range(graph.n_nodes))  # links alone would lose the isolated nodes
+    network.add_links(graph.edges if graph.weights is None else np.column_stack((graph.edges, graph.weights)))
+    result = package.run(
+        network, two_level=two_level, num_trials=trials, seed=library_seed(rng), num_threads=1
+    )
+
+    def labels_at(depth: int) -> np.ndarray:
+        module_of = result.modules(depth)  # in the order of the tree, not of the nodes
+        return np.array([module_of[node] for node in range(graph.n_nodes)])
+
+    if two_level:
+        return labels_at(1)
+    return Levels.of([labels_at(depth) for depth in range(result.num_levels - 1, 0, -1)], usual=0)
