@@ -1,0 +1,40 @@
+"""The built-in benchmarks, and the one way to make a network from any of them."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from harness.benchmarks.realised import with_realised
+from harness.core.component import Benchmark, Catalogue
+from harness.core.graph import Graph
+from harness.core.network import Network
+
+BENCHMARKS = Catalogue(
+    Benchmark,
+    __name__,
+    {
+        "blocks": "gn sbm random_graph",
+        "caveman": "rc",
+        "files": "file",
+        "datasets": "dataset",
+    },
+)
+
+
+def generate(benchmark: Benchmark, seed: int, params: Mapping[str, Any]) -> Network:
+    """The network for parameters that have been checked, with a record of what was realised."""
+    rng = np.random.default_rng(seed)
+    network = benchmark.function(rng, **params)
+    return with_realised(network if benchmark.fixed else _shuffled(network, rng))
+
+
+def _shuffled(network: Network, rng: np.random.Generator) -> Network:
+    """Generators number nodes community by community, and that order must tell an algorithm nothing."""
+    graph, truth = network.graph, network.truth
+    new_number = rng.permutation(graph.n_nodes).astype(np.int32)
+    return Network(
+        Graph.from_edges(new_number.take(graph.edges), graph.n_nodes, weights=graph.weights),
+        None if truth is None else truth.moved(new_number),
+        realised=network.realised,
+    )

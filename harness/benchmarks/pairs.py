@@ -1,0 +1,73 @@
+"""Drawing pairs of nodes, in time and memory that grow with the pairs drawn and not with those possible."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from harness.core.graph import Graph
+from harness.core.resources import require_memory
+
+BYTES_PER_EDGE = 100  # at the peak of drawing, sorting and relabelling
+
+
+def require_room_for(n_edges: float) -> None:
+    require_memory(BYTES_PER_EDGE * n_edges, f"a network of about {n_edges:,.0f} edges")
+
+
+def simple_graph(pairs: np.ndarray, n_nodes: int) -> Graph:
+    """Repeats are a detail of the drawing, so they leave no note."""
+    return replace(Graph.from_edges(pairs, n_nodes), notes=())
+
+
+def block_pairs(
+    rows: tuple[ArrayLike, ArrayLike],
+    columns: tuple[ArrayLike, ArrayLike],
+    probability: ArrayLike,
+    rng: np.random.Generator,
+) -> np.ndarray:
+    """Each pair i < j in each block of the adjacency matrix, independently. A pair may come repeated.
+
+    `rows` and `columns` give the blocks' first nodes and their numbers of nodes.
+    """
+    top, height, left, width, chance = np.broadcast_arrays(
+        *map(np.atleast_1d, (*rows, *columns, probability))
+    )
+    n_cells = height.astype(np.int64) * width
+    require_room_for(float((n_cells * chance.astype(float)).sum()))
+
+    # Poisson darts at a rate of -ln(1 - p) hit a cell with probability p. In a dense block most would be
+    # wasted, so there each cell is tried in turn.
+    dense = chance > 0.5
+    n_darts = rng.poisson(-np.log1p(-np.where(dense, 0.0, chance)) * n_cells)
+    darts_block = np.repeat(np.arange(len(chance)), n_darts)
+    darts = rng.integers(n_cells[darts_block])
+
+    n_tried = np.where(dense, n_cells, 0)
+    tried_block = np.repeat(np.arange(len(chance)), n_tried)
+    hits = np.flatnonzero(rng.random(len(tried_block)) < chance[tried_block])
+    hits_block = tried_block[hits]
+    hits -= (np.cumsum(n_tried) - n_tried)[hits_block]
+
+    block = np.concatenate((darts_block, hits_block))
+    row, column = np.divmod(np.concatenate((darts, hits)), width[block])
+    row += top[block]
+    column += left[block]
+    above_diagonal = row < column
+    return np.column_stack((row[above_diagonal], column[above_diagonal])).astype(np.int32)
+
+
+def unlinked_pairs(
+    n_nodes: int, count: int, rng: np.random.Generator, edges: np.ndarray | None = None
+) -> np.ndarray:
+    """A uniform set of `count` pairs that are not among `edges`, which are in a graph's order."""
+    require_room_for(count)
+    row_lengths = np.arange(n_nodes - 1, -1, -1)
+    row_starts = np.cumsum(row_lengths) - row_lengths
+    first, second = np.empty((2, 0), np.int32) if edges is None else edges.T
+    taken = row_starts[first] + (second - first - 1)
+    # Drawing ranks among the free pairs needs no retries, however dense the graph.
+    ranks = np.sort(rng.choice(int(row_lengths.sum()) - len(taken), count, replace=False, shuffle=False))
+    places = ranks + np.searchsorted(taken - np.arange(len(taken)), ranks, side="right")
+    row = np.searchsorted(row_starts, places, side="right") - 1
+    return np.column_stack((row, places - row_starts[row] + row + 1)).astype(np.int32)
