@@ -1,0 +1,194 @@
+"""What a graph holds inside each community, and the sums of that over a partition or every level of a tree."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from harness.core.errors import InputError
+from harness.core.graph import Graph
+from harness.core.hierarchy import Dendrogram
+from harness.core.jit import kernel
+from harness.core.partition import Partition
+from harness.metrics.combinatorics import pairs_within, sum_log_factorials
+
+# A number for one partition, or an array with an entry for each level of a hierarchy.
+PerLevel = Any
+
+
+class Totals(NamedTuple):
+    """One entry per community. `strengths` counts inner edges from both ends."""
+
+    sizes: np.ndarray
+    inner_edges: np.ndarray
+    inner_weights: np.ndarray
+    strengths: np.ndarray
+
+    @classmethod
+    def of(cls, graph: Graph, partition: Partition) -> Totals:
+        count = partition.n_communities
+        totals = cls(partition.sizes, np.zeros(count, np.int64), np.zeros(count), np.zeros(count))
+        _tally(graph.edges, graph.edge_weights, partition.labels, graph.strengths, *totals[1:])
+        return totals
+
+    @property
+    def outer_weights(self) -> np.ndarray:
+        """The weight that leaves each community."""
+        return np.maximum(self.strengths - 2 * self.inner_weights, 0)
+
+
+class Sums(NamedTuple):
+    """All that some measures need. One that wants only these scores every level of a tree in one call.
+
+    Attributes:
+        chance_share: The share of the weight that random edges with these strengths would put inside.
+        log_orderings: The sum of ln size! over the communities.
+    """
+
+    n_nodes: int
+    n_edges: int
+    weight: float
+    n_communities: PerLevel
+    inner_pairs: PerLevel
+    inner_edges: PerLevel
+    inner_weight: PerLevel
+    chance_share: PerLevel
+    log_orderings: PerLevel
+
+    @property
+    def n_pairs(self) -> int:
+        return self.n_nodes * (self.n_nodes - 1) // 2
+
+    @classmethod
+    def of(cls, graph: Graph, totals: Totals) -> Sums:
+        weight, shares = _weight_and_shares(totals.strengths)
+        return cls(
+            graph.n_nodes,
+            graph.n_edges,
+            weight,
+            len(totals.sizes),
+            pairs_within(totals.sizes),
+            int(totals.inner_edges.sum()),
+            float(totals.inner_weights.sum()),
+            float(shares @ shares),
+            sum_log_factorials(totals.sizes),
+        )
+
+    @classmethod
+    def stacked(cls, levels: Sequence[Sums]) -> Sums:
+        """The sums of several partitions of one graph."""
+        columns = list(zip(*levels, strict=True))
+        return cls._make([*levels[0][:3], *map(np.array, columns[3:])])
+
+    @classmethod
+    def along(cls, graph: Graph, tree: Dendrogram) -> Sums:
+        """Running totals of what each merge adds, in O(m log n) for the whole tree."""
+        _check_tree(graph, tree)
+        n_nodes, n_levels = graph.n_nodes, tree.n_levels
+        weight, shares = _weight_and_shares(graph.strengths)
+        # What is new at each level, with a last place for the edges whose ends never meet.
+        pairs, edges = np.zeros((2, n_levels + 1), np.int64)
+        weights, chance, orderings = np.zeros((3, n_levels + 1))
+        chance[0] = shares @ shares
+        head = np.arange(n_nodes + n_levels, dtype=np.int32)
+        parent, joined_at = head[:n_nodes].copy(), np.full(n_nodes, n_levels, np.int32)
+        sizes = np.ones(n_nodes, np.int64)
+        _merge_all(tree.merges, head, parent, joined_at, sizes, shares, pairs, chance, orderings)
+        _place_edges(graph.edges, graph.edge_weights, parent, joined_at, edges, weights)
+        running = (added[:-1].cumsum() for added in (pairs, edges, weights, chance, orderings))
+        return cls(n_nodes, graph.n_edges, weight, n_nodes - np.arange(n_levels), *running)
+
+
+def at_each_level(formula: Callable[..., float], *arguments: PerLevel) -> PerLevel:
+    """Apply a formula of plain numbers to one partition's sums, or to those of each level."""
+    if np.ndarray not in map(type, arguments):
+        return formula(*arguments)
+    return np.frompyfunc(formula, len(arguments), 1)(*arguments).astype(np.float64)
+
+
+def _weight_and_shares(strengths: np.ndarray) -> tuple[float, np.ndarray]:
+    both_ends = float(strengths.sum())
+    return both_ends / 2, strengths / (both_ends or 1.0)
+
+
+def _check_tree(graph: Graph, tree: Dendrogram) -> None:
+    """Kernels do not check their indices, and a tree may come from the user's code."""
+    if tree.n_nodes != graph.n_nodes:
+        raise InputError(f"the dendrogram has {tree.n_nodes:,} nodes, but the graph has {graph.n_nodes:,}")
+    made = np.arange(tree.n_nodes, tree.n_nodes + len(tree.merges))[:, None]
+    exist = ((tree.merges >= 0) & (tree.merges < made)).all()
+    if not exist or np.bincount(tree.merges.ravel()).max(initial=0) > 1:
+        raise InputError(
+            "each merge of a dendrogram must join two clusters that exist and are not yet merged"
+        )
+
+
+@kernel
+def _tally(
+    edges: np.ndarray,
+    weights: np.ndarray,
+    labels: np.ndarray,
+    node_strengths: np.ndarray,
+    inner_edges: np.ndarray,
+    inner_weights: np.ndarray,
+    strengths: np.ndarray,
+) -> None:
+    for node in range(len(labels)):
+        strengths[labels[node]] += node_strengths[node]
+    for edge in range(len(edges)):
+        community = labels[edges[edge, 0]]
+        inside = community == labels[edges[edge, 1]]
+        inner_edges[community] += inside
+        inner_weights[community] += inside * weights[edge]
+
+
+@kernel
+def _merge_all(
+    merges: np.ndarray,
+    head: np.ndarray,
+    parent: np.ndarray,
+    joined_at: np.ndarray,
+    sizes: np.ndarray,
+    shares: np.ndarray,
+    pairs: np.ndarray,
+    chance: np.ndarray,
+    orderings: np.ndarray,
+) -> None:
+    """One node heads each cluster. The smaller side's head hangs from the larger's, so paths stay short."""
+    for level in range(1, len(merges) + 1):
+        small, large = head[merges[level - 1, 0]], head[merges[level - 1, 1]]
+        if sizes[small] > sizes[large]:
+            small, large = large, small
+        pairs[level] = sizes[small] * sizes[large]
+        chance[level] = 2 * shares[small] * shares[large]
+        apart = math.lgamma(sizes[small] + 1.0) + math.lgamma(sizes[large] + 1.0)
+        sizes[large] += sizes[small]
+        shares[large] += shares[small]
+        orderings[level] = math.lgamma(sizes[large] + 1.0) - apart
+        parent[small], joined_at[small] = large, level
+        head[len(parent) + level - 1] = large
+
+
+@kernel
+def _place_edges(
+    edges: np.ndarray,
+    weights: np.ndarray,
+    parent: np.ndarray,
+    joined_at: np.ndarray,
+    new_edges: np.ndarray,
+    new_weights: np.ndarray,
+) -> None:
+    """Find the level at which each edge's ends meet, by climbing from whichever joined first."""
+    never = len(new_edges) - 1
+    for edge in range(len(edges)):
+        one, other = edges[edge, 0], edges[edge, 1]
+        level = 0
+        while one != other and level != never:
+            if joined_at[other] < joined_at[one]:
+                one, other = other, one
+            level, one = joined_at[one], parent[one]
+        new_edges[level] += 1
+        new_weights[level] += weights[edge]
