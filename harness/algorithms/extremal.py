@@ -1,0 +1,152 @@
+"""Extremal optimisation of modularity."""
+
+import numpy as np
+
+from harness.algorithms.moves.ledger import (
+    INDEX,
+    TOLERANCE,
+    MassGraph,
+    for_modularity,
+    move,
+    move_gain,
+    on_linked_nodes,
+    open_ledger,
+)
+from harness.algorithms.moves.pieces import components, connected_pieces
+from harness.algorithms.moves.tournament import least_item, new_tournament, set_key
+from harness.core.citation import Citation
+from harness.core.component import Algorithm
+from harness.core.graph import Graph
+from harness.core.jit import kernel
+from harness.core.partition import Partition
+from harness.core.random_stream import new_stream, uniform
+
+DUCH_ARENAS = Citation(
+    "Duch, J. and Arenas, A.",
+    2005,
+    "Community detection in complex networks using extremal optimization",
+    "Physical Review E",
+    "72",
+    "027104",
+)
+
+RANK_EXPONENT = 1.6
+# How many steps may pass without a new best, by the size of the set; linear in between.
+SET_SIZES = (0, 100, 400, 1000, 2000, 5000)
+IDLE_STEPS = (0, 1000, 2500, 3700, 4500, 5100)
+
+
+@Algorithm(citations=(DUCH_ARENAS,), cost="a few thousand steps for each split, each near degree · log n")
+def extremal(graph: Graph, rng: np.random.Generator) -> np.ndarray:
+    """Extremal optimisation: raises modularity by repeated bisection.
+
+    A node's fitness is its contribution to modularity over its strength. Starting from a random split,
+    one of the least fit nodes changes sides at each step, whether or not that helps. If the best split
+    seen raises modularity, the connected pieces of both sides are split in their turn.
+
+    A cut is never undone, so the answer is seldom the optimum: 0.4188 on karate, against 0.4198.
+
+    The settings are those of the authors' program, Radatools, rather than the paper's: a coin decides
+    each node's first side, ranks are drawn with the exponent 1.6, and a set of N nodes is given 10N steps
+    without a new best, or fewer in proportion above 100 nodes, and never more than 5,100.
+    """
+    return on_linked_nodes(graph, lambda linked: _bisect_repeatedly(linked, rng))
+
+
+def _bisect_repeatedly(graph: Graph, rng: np.random.Generator) -> np.ndarray:
+    whole, resolution = for_modularity(graph)
+    stream = new_stream(rng)
+    labels = np.empty(graph.n_nodes, np.int64)
+    waiting = _subgraphs(whole, np.arange(graph.n_nodes), components(whole))
+    while waiting:
+        nodes, part = waiting.pop()
+        labels[nodes] = nodes[0]
+        if len(nodes) > 1:
+            sides = rng.integers(2, size=len(nodes), dtype=INDEX)
+            patience = round(np.interp(len(nodes), SET_SIZES, IDLE_STEPS))
+            if bisect(part, sides, resolution, patience, stream) > TOLERANCE:
+                waiting += _subgraphs(part, nodes, connected_pieces(part, sides))
+    return labels
+
+
+def _subgraphs(graph: MassGraph, nodes: np.ndarray, labels: np.ndarray) -> list[tuple[np.ndarray, MassGraph]]:
+    """Each community's nodes and graph. Masses stay what they are in the whole network."""
+    place_in_group = np.empty(len(nodes), INDEX)
+    parts = []
+    for members in Partition.from_labels(labels).groups:
+        place_in_group[members] = np.arange(len(members))
+        part = _induce(graph, labels, members, place_in_group)
+        parts.append((nodes[members], MassGraph(*part, graph.masses[members])))
+    return parts
+
+
+@kernel
+def _induce(
+    graph: MassGraph, labels: np.ndarray, members: np.ndarray, place_in_group: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    capacity = end = 0
+    for node in members:
+        capacity += np.int64(graph.starts[node + 1]) - np.int64(graph.starts[node])
+    starts = np.zeros(len(members) + 1, INDEX)
+    neighbours, weights = np.empty(capacity, INDEX), np.empty(capacity, np.float64)
+    for node in members:
+        for place in range(graph.starts[node], graph.starts[node + 1]):
+            neighbours[end], weights[end] = place_in_group[graph.neighbours[place]], graph.weights[place]
+            end += labels[graph.neighbours[place]] == labels[node]
+        starts[place_in_group[node] + 1] = end
+    return starts, neighbours[:end], weights[:end]
+
+
+@kernel
+def bisect(
+    graph: MassGraph, sides: np.ndarray, resolution: float, patience: int, stream: np.ndarray
+) -> float:
+    """Leave the best split seen in `sides`, and return its gain over not splitting."""
+    n_nodes = len(sides)
+    ledger = open_ledger(graph.masses, sides)
+    shares = (new_tournament(n_nodes), new_tournament(n_nodes))
+    own_links = np.zeros(n_nodes, np.float64)
+    gain = resolution * ledger.totals[0] * ledger.totals[1]
+    for node in range(n_nodes):
+        for place in range(graph.starts[node], graph.starts[node + 1]):
+            if sides[graph.neighbours[place]] == sides[node]:
+                own_links[node] += graph.weights[place]
+            else:
+                gain -= graph.weights[place] / 2
+        set_key(shares[sides[node]], node, own_links[node] / graph.masses[node])
+
+    best, n_idle = gain, 0
+    since_best, drawn = np.zeros(patience, INDEX), np.zeros(n_nodes, INDEX)
+    tail = 1 - n_nodes ** (1 - RANK_EXPONENT)
+    while n_idle < patience:
+        rank = min(n_nodes, int((1 - uniform(stream) * tail) ** (1 / (1 - RANK_EXPONENT)) + 0.5))
+        # A node's fitness is its share of own links less a term common to its side.
+        lead = resolution * (ledger.totals[0] - ledger.totals[1])
+        for place in range(rank):
+            tree = shares[np.int64(shares[1][1] < shares[0][1] - lead)]
+            node = least_item(tree)
+            set_key(tree, node, np.inf)
+            drawn[place] = node
+        for place in range(rank - 1):
+            other = np.int64(drawn[place])
+            set_key(shares[sides[other]], other, own_links[other] / graph.masses[other])
+
+        node = np.int64(drawn[rank - 1])
+        side = 1 - np.int64(sides[node])
+        gain += move_gain(graph, ledger, resolution, node, side)
+        move(ledger, node, graph.masses[node], side)
+        own_links[node] = 0
+        for place in range(graph.starts[node], graph.starts[node + 1]):
+            other, weight = np.int64(graph.neighbours[place]), graph.weights[place]
+            own_links[node] += weight if sides[other] == side else 0.0
+            own_links[other] += weight if sides[other] == side else -weight
+            set_key(shares[sides[other]], other, own_links[other] / graph.masses[other])
+        set_key(shares[side], node, own_links[node] / graph.masses[node])
+
+        since_best[n_idle] = node
+        n_idle += 1
+        if gain > best + TOLERANCE:
+            best, n_idle = gain, 0
+    for node in since_best:
+        sides[node] ^= 1
+    return best

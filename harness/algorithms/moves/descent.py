@@ -1,0 +1,104 @@
+"""Greedy moves of single nodes, and the contraction that turns communities into nodes."""
+
+import numpy as np
+
+from harness.algorithms.moves.ledger import (
+    INDEX,
+    TOLERANCE,
+    MassGraph,
+    each_alone,
+    move,
+    open_ledger,
+    tally,
+    unused_label,
+)
+from harness.core.jit import kernel
+from harness.core.random_stream import shuffle
+
+ALONE = -1
+
+
+@kernel
+def settle(
+    graph: MassGraph, labels: np.ndarray, resolution: float, stream: np.ndarray, thorough: bool
+) -> float:
+    """Sweep the nodes in random order, moving each to its best community, and return the total gain.
+
+    A node is passed over while no neighbour has moved and its community still beats the rival of its
+    last visit. That misses only a rival that has shrunk; `thorough` ends on a full sweep without a move.
+    """
+    n_nodes = len(labels)
+    ledger = open_ledger(graph.masses, labels)
+    totals = ledger.totals
+    links, met = np.zeros(n_nodes, np.float64), np.zeros(n_nodes + 1, INDEX)
+    room = np.zeros(n_nodes, np.float64)  # the total mass up to which the node is content to stay
+    order = each_alone(n_nodes)
+    shuffle(stream, order)
+    gained, visit_all = 0.0, True
+    while True:
+        moved = False
+        for node in order:
+            own, mass = np.int64(labels[node]), graph.masses[node]
+            if not visit_all and totals[own] <= room[node]:
+                continue
+            price = resolution * mass
+            n_met = tally(graph, labels, np.int64(node), links, met, np.int64(0))
+            staying = links[own] - price * (totals[own] - mass)
+            links[own] = -np.inf
+            target, best, second = ALONE, 0.0, 0.0
+            for place in range(n_met):
+                label = met[place]
+                value = links[label] - price * totals[label]
+                links[label] = 0
+                second = max(second, min(best, value))
+                target = label if value > best + TOLERANCE else target
+                best = value if value > best + TOLERANCE else best
+            links[own] = 0
+            margin = staying - best
+            if margin < -TOLERANCE and (target != ALONE or ledger.sizes[own] > 1):
+                own = unused_label(ledger.sizes, stream) if target == ALONE else target
+                move(ledger, np.int64(node), mass, own)
+                gained, moved = gained - margin, True
+                margin = best - max(second, staying)
+                for place in range(graph.starts[node], graph.starts[node + 1]):
+                    neighbour = graph.neighbours[place]
+                    room[neighbour] *= labels[neighbour] == own
+            room[node] = totals[own] + (margin + TOLERANCE) / price
+        if not moved and (visit_all or not thorough):
+            return gained
+        visit_all = not moved
+
+
+@kernel
+def contract(graph: MassGraph, labels: np.ndarray) -> MassGraph:
+    """The graph of the communities, without self-loops. `labels` is renumbered to be its nodes."""
+    n_nodes = len(labels)
+    # Each community's members form a chain. Zero ends it, so these three arrays count from one.
+    number, first, following = np.zeros(n_nodes, INDEX), np.zeros(n_nodes, INDEX), np.zeros(n_nodes, INDEX)
+    n_groups = 0
+    for node in range(n_nodes):
+        if number[labels[node]] == 0:
+            n_groups += 1
+            number[labels[node]] = n_groups
+        labels[node] = number[labels[node]] - 1
+        following[node] = first[labels[node]]
+        first[labels[node]] = node + 1
+
+    capacity = min(len(graph.neighbours), n_groups * n_groups) + 1
+    neighbours, weights = np.empty(capacity, INDEX), np.empty(capacity, np.float64)
+    starts, masses = np.zeros(n_groups + 1, INDEX), np.zeros(n_groups, np.float64)
+    links = np.zeros(n_groups, np.float64)
+    end = np.int64(0)
+    for group in range(n_groups):
+        links[group] = 1  # looks already met, so it is never listed
+        member = np.int64(first[group])
+        while member:
+            masses[group] += graph.masses[member - 1]
+            end = tally(graph, labels, member - 1, links, neighbours, end)
+            member = np.int64(following[member - 1])
+        for place in range(starts[group], end):
+            weights[place] = links[neighbours[place]]
+            links[neighbours[place]] = 0
+        links[group] = 0
+        starts[group + 1] = end
+    return MassGraph(starts, neighbours[:end], weights[:end], masses)

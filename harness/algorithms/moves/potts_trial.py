@@ -1,0 +1,54 @@
+"""Ronhovde and Nussinov's minimisation of the energy at one resolution."""
+
+import numpy as np
+
+from harness.algorithms.moves.descent import contract, settle
+from harness.algorithms.moves.ledger import INDEX, TOLERANCE, MassGraph, each_alone
+from harness.algorithms.moves.tournament import least_item, new_tournament, set_key
+from harness.core.jit import kernel
+
+
+@kernel
+def merge_pairs(groups: MassGraph, resolution: float, merged: np.ndarray) -> float:
+    """Apply each group's best merge, best first, unless either side has merged. Returns the gain."""
+    n_groups = len(merged)
+    offers, partner, taken = new_tournament(n_groups), np.zeros(n_groups, INDEX), np.zeros(n_groups, INDEX)
+    for group in range(n_groups):
+        best = TOLERANCE
+        for place in range(groups.starts[group], groups.starts[group + 1]):
+            other = groups.neighbours[place]
+            gain = groups.weights[place] - resolution * groups.masses[group] * groups.masses[other]
+            if gain > best:
+                best, partner[group] = gain, other
+        if best > TOLERANCE:
+            set_key(offers, group, -best)
+    gained = 0.0
+    while offers[1] < np.inf:
+        group = least_item(offers)
+        if not taken[group] and not taken[partner[group]]:
+            taken[group] = taken[partner[group]] = 1
+            merged[group] = partner[group]
+            gained -= offers[1]
+        set_key(offers, group, np.inf)
+    return gained
+
+
+@kernel
+def trial(graph: MassGraph, resolution: float, stream: np.ndarray) -> tuple[np.ndarray, float]:
+    """From singletons, move nodes and merge communities until neither helps. Returns labels and gain."""
+    labels = each_alone(len(graph.masses))
+    gained, has_merged = 0.0, True
+    while has_merged:
+        gained += settle(graph, labels, resolution, stream, has_merged)
+        groups = contract(graph, labels)
+        has_merged = False
+        while True:
+            merged = each_alone(len(groups.masses))
+            gain = merge_pairs(groups, resolution, merged)
+            if gain == 0:
+                break
+            gained, has_merged = gained + gain, True
+            groups = contract(groups, merged)
+            for node in range(len(labels)):
+                labels[node] = merged[labels[node]]
+    return labels, gained

@@ -1,0 +1,114 @@
+"""Two ways past a local optimum: moving well-knit groups whole, and moving nodes against the odds."""
+
+import numpy as np
+
+from harness.algorithms.moves.descent import contract, settle
+from harness.algorithms.moves.ledger import (
+    INDEX,
+    TOLERANCE,
+    MassGraph,
+    each_alone,
+    move,
+    open_ledger,
+    tally,
+    unused_label,
+)
+from harness.core.jit import kernel
+from harness.core.random_stream import shuffle, uniform
+
+# An option this many temperatures below the best has odds under 1 in 1,000, and is not weighed.
+NEGLIGIBLE = 7
+
+
+def leiden_pass(
+    graph: MassGraph, labels: np.ndarray, resolution: float, stream: np.ndarray
+) -> tuple[np.ndarray, float]:
+    """Move nodes, contract well-knit parts of the communities, and repeat. Returns new labels and the gain."""
+    labels, part_of_node, gained = labels.copy(), each_alone(len(labels)), 0.0
+    while True:
+        gained += settle(graph, labels, resolution, stream, False)
+        parts = knit(graph, labels, resolution, stream)
+        coarse = contract(graph, parts)
+        if len(coarse.masses) == len(labels):
+            return labels.take(part_of_node), gained
+        graph, labels, part_of_node = coarse, labels_of_parts(labels, parts), parts.take(part_of_node)
+
+
+def labels_of_parts(labels: np.ndarray, parts: np.ndarray) -> np.ndarray:
+    """The same communities on the contracted graph, each named after one of its parts."""
+    names, coarse_labels = np.empty_like(labels), np.empty(parts.max() + 1, INDEX)
+    names[labels] = parts
+    coarse_labels[parts] = names.take(labels)
+    return coarse_labels
+
+
+@kernel
+def knit(graph: MassGraph, labels: np.ndarray, resolution: float, stream: np.ndarray) -> np.ndarray:
+    """Parts of communities: in random order, each node still alone joins the part that gains most."""
+    n_nodes = len(labels)
+    ledger = open_ledger(graph.masses, each_alone(n_nodes))
+    parts, totals, sizes = ledger
+    links, met = np.zeros(n_nodes, np.float64), np.zeros(n_nodes + 1, INDEX)
+    order = each_alone(n_nodes)
+    shuffle(stream, order)
+    for node in order:
+        if sizes[node] != 1:
+            continue
+        target, best = -1, -TOLERANCE
+        for place in range(tally(graph, parts, np.int64(node), links, met, np.int64(0))):
+            part = met[place]  # named after its first node, which never leaves
+            gain = links[part] - resolution * graph.masses[node] * totals[part]
+            links[part] = 0
+            if (gain > best) & (labels[part] == labels[node]):
+                target, best = np.int64(part), gain
+        if target >= 0:
+            move(ledger, np.int64(node), graph.masses[node], target)
+    return parts
+
+
+@kernel
+def anneal(
+    graph: MassGraph, labels: np.ndarray, resolution: float, temperatures: np.ndarray, stream: np.ndarray
+) -> float:
+    """One sweep at each temperature, and the total gain.
+
+    A node joins a neighbouring community, or none, with odds of exp(gain / temperature).
+    """
+    n_nodes = len(labels)
+    ledger = open_ledger(graph.masses, labels)
+    links, met = np.zeros(n_nodes, np.float64), np.zeros(n_nodes + 1, INDEX)
+    values, odds = np.zeros(n_nodes + 1, np.float64), np.zeros(n_nodes + 1, np.float64)
+    gained = 0.0
+    for temperature in temperatures:
+        for node in range(n_nodes):
+            own, mass = np.int64(labels[node]), graph.masses[node]
+            n_met = tally(graph, labels, node, links, met, np.int64(0))
+            price = resolution * mass
+            links[own] += price * mass  # the node does not repel itself
+            staying, best = links[own] - price * ledger.totals[own], 0.0
+            for place in range(n_met):
+                values[place] = links[met[place]] - price * ledger.totals[met[place]]
+                links[met[place]] = 0
+                best = max(best, values[place])
+            links[own] = 0
+            met[n_met], values[n_met] = n_nodes, 0.0  # being alone
+            n_options = 0
+            for place in range(n_met + 1):
+                met[n_options], values[n_options] = met[place], values[place]
+                n_options += values[place] >= best - NEGLIGIBLE * temperature
+            choice = 0
+            if n_options > 1:
+                total = 0.0
+                for place in range(n_options):
+                    total += np.exp((values[place] - best) / temperature)
+                    odds[place] = total
+                drawn = uniform(stream) * total
+                for place in range(n_options - 1):
+                    choice += odds[place] <= drawn
+            target = np.int64(met[choice])
+            if target == n_nodes:
+                target = own if ledger.sizes[own] == 1 else unused_label(ledger.sizes, stream)
+            if target != own:
+                move(ledger, node, mass, target)
+                gained += values[choice] - staying
+    return gained

@@ -1,0 +1,120 @@
+"""Ronhovde and Nussinov's choice of a resolution by the agreement of independent replicas.
+
+A replica is computed only when the choice can depend on it. Most resolutions are out of the running
+after two or three, because the rest could not lift the mean agreement to the highest.
+"""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from harness.core.partition import Partition
+from harness.metrics.contingency import Table
+
+EPSILON = 5e-8
+# A peak of agreement counts only if the mean of the last few steps is near the previous peak.
+RECENT_STEPS = 3
+RECENT_SHARE = 0.8
+
+
+class Replica(NamedTuple):
+    partition: Partition
+    energy: float
+
+
+@dataclass
+class Step:
+    """The replicas at one resolution. `solve` makes the next, whatever other steps have done meanwhile."""
+
+    solve: Callable[[], Replica]
+    n_replicas: int
+    replicas: list[Replica] = field(default_factory=list)
+    ceiling: float = 1.0  # the mean NMI of all pairs, if those not yet compared agree perfectly
+    _information: float = 0.0
+
+    @property
+    def complete(self) -> bool:
+        return len(self.replicas) == self.n_replicas
+
+    def add_replica(self) -> None:
+        replica, n_pairs = self.solve(), math.comb(self.n_replicas, 2)
+        for other in self.replicas:
+            entropies = Table.of(replica.partition, other.partition).entropies
+            mutual = entropies.mutual
+            nmi = 2 * mutual / (entropies.truth + entropies.found) if mutual else 0.0
+            self.ceiling -= (1 - nmi) / n_pairs
+            self._information += mutual / n_pairs
+        self.replicas.append(replica)
+
+    def agrees_above(self, threshold: float) -> bool:
+        while self.ceiling > threshold and not self.complete:
+            self.add_replica()
+        return self.ceiling > threshold
+
+    def all_have(self, n_communities: int) -> bool:
+        for place in range(self.n_replicas):
+            if place == len(self.replicas):
+                self.add_replica()
+            if self.replicas[place].partition.n_communities != n_communities:
+                return False
+        return True
+
+    @property
+    def agreement(self) -> float:
+        """The mean NMI of the pairs of replicas, where a single community agrees with nothing."""
+        self.agrees_above(-math.inf)
+        return self.ceiling
+
+    @property
+    def information(self) -> float:
+        """The mean mutual information of the pairs of replicas."""
+        self.agrees_above(-math.inf)
+        return self._information
+
+    @property
+    def best(self) -> Partition:
+        self.agrees_above(-math.inf)
+        return min(self.replicas, key=lambda replica: replica.energy).partition
+
+
+def choose(steps: Sequence[Step]) -> Step:
+    """The highest agreement, then the longest plateau of mutual information, then the first."""
+    chosen, top, run, longest = steps[0], 0.0, 0, 0
+    for index in range(_sure_start(steps), len(steps)):
+        step, previous = steps[index], steps[max(index - 1, 0)]
+        if step.agrees_above(top + EPSILON):
+            if _is_supported(steps, index, top):
+                chosen, top = step, step.agreement
+            run = longest = 1
+        elif (
+            step.agrees_above(top - EPSILON)
+            and previous.agrees_above(step.agreement - EPSILON)
+            and previous.agreement < step.agreement + EPSILON
+        ):
+            run = run + 1 if abs(step.information - previous.information) < EPSILON else 1
+            if run > longest:
+                chosen, longest = step, run
+        else:
+            run = 1
+    return chosen
+
+
+def _is_supported(steps: Sequence[Step], index: int, top: float) -> bool:
+    if index < RECENT_STEPS:
+        return True
+    recent = steps[index + 1 - RECENT_STEPS : index + 1]
+    return sum(step.agreement for step in recent) / RECENT_STEPS > RECENT_SHARE * top
+
+
+def _sure_start(steps: Sequence[Step]) -> int:
+    """The step of highest agreement if it is adopted whatever came before, and otherwise the first."""
+    while True:
+        # Rounded, so that the first of several equal peaks is found.
+        index = max(range(len(steps)), key=lambda index: round(steps[index].ceiling, 12))
+        if steps[index].complete:
+            break
+        steps[index].add_replica()
+    peak = steps[index].agreement
+    is_first = not any(step.agrees_above(peak - EPSILON) for step in steps[:index])
+    return index if peak > EPSILON and is_first and _is_supported(steps, index, peak) else 0
