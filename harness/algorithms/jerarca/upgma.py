@@ -1,0 +1,163 @@
+"""Average linkage on sparse counts, by a chain of nearest neighbours (Murtagh 1983).
+
+Each cluster keeps a list of (cluster, total count) for the clusters it was ever together with. Merging
+two clusters only strings their lists together; stale entries are added up when the list is next read.
+Totals are whole numbers, so equal averages compare as equal.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from harness.algorithms.jerarca.distances import SecondaryDistances
+from harness.core.disjoint_set import find_root
+from harness.core.hierarchy import Dendrogram
+from harness.core.jit import kernel
+from harness.core.resources import require_memory
+
+NONE = -1
+
+
+class _Lists(NamedTuple):
+    """A cluster's list fills its own segment, `starts[i]:ends[i]`, and then each `following` one."""
+
+    starts: np.ndarray
+    ends: np.ndarray
+    following: np.ndarray
+    others: np.ndarray
+    totals: np.ndarray
+
+
+def upgma(distances: SecondaryDistances) -> Dendrogram:
+    """The tree in which two leaves are as far apart as the mean distance between their clusters."""
+    n_nodes, n_merges = distances.n_nodes, max(distances.n_nodes - 1, 0)
+    merges, similarities = np.empty((n_merges, 2), np.int64), np.empty(n_merges)
+    parents, sizes = np.arange(n_nodes), np.ones(n_nodes, np.int64)
+    names = np.argsort(distances.tie_ranks)
+    sums, met, chain = np.zeros((3, n_nodes + 1), np.int64)
+    _link(_lists_by_rank(distances), parents, sizes, names, sums, met, chain, merges, similarities)
+
+    order = np.argsort(-similarities, kind="stable")
+    new_names = np.concatenate((np.arange(n_nodes), n_nodes + np.argsort(order)))
+    merges = new_names[merges[order]]
+    heights = np.concatenate((np.zeros(n_nodes), (1 - similarities[order] / distances.iterations) / 2))
+    return Dendrogram(n_nodes, merges, heights[n_nodes:, None] - heights[merges])
+
+
+def _lists_by_rank(distances: SecondaryDistances) -> _Lists:
+    """Nodes go by their tie ranks from here on, so a tie may go to the lowest number."""
+    pairs, n_nodes = distances.pairs, distances.n_nodes
+    n_entries = 2 * len(pairs.nodes)
+    require_memory(16 * n_entries, "average linkage")
+    starts = np.zeros(n_nodes + 1, np.int64)
+    starts[distances.tie_ranks + 1] = np.diff(pairs.starts) + np.bincount(pairs.nodes, minlength=n_nodes)
+    starts = np.cumsum(starts)
+    others, totals = np.empty(n_entries, np.uint32), np.empty(n_entries, np.int64)
+    lists = _Lists(starts, starts[:-1].copy(), np.full(n_nodes, NONE), others, totals)
+    _fill(*pairs, distances.together, distances.tie_ranks, lists.ends, others, totals)
+    return lists
+
+
+@kernel
+def _fill(
+    pair_starts: np.ndarray,
+    partners: np.ndarray,
+    together: np.ndarray,
+    ranks: np.ndarray,
+    ends: np.ndarray,
+    others: np.ndarray,
+    totals: np.ndarray,
+) -> None:
+    for node in range(len(ranks)):
+        for pair in range(pair_starts[node], pair_starts[node + 1]):
+            if together[pair]:
+                one, other = ranks[node], ranks[partners[pair]]
+                others[ends[one]], totals[ends[one]] = other, together[pair]
+                others[ends[other]], totals[ends[other]] = one, together[pair]
+                ends[one] += 1
+                ends[other] += 1
+
+
+@kernel
+def _nearest(
+    lists: _Lists,
+    cluster: int,
+    previous: int,
+    parents: np.ndarray,
+    sizes: np.ndarray,
+    sums: np.ndarray,
+    met: np.ndarray,
+) -> tuple[int, float]:
+    """The most similar cluster and its mean count, or NONE and 0. Rewrites the list without repeats."""
+    starts, ends, following, others, totals = lists
+    n_met, segment = 0, cluster
+    while segment != NONE:
+        for entry in range(starts[segment], ends[segment]):
+            other = np.uint64(find_root(parents, np.int64(others[np.uint64(entry)])))
+            met[np.uint64(n_met)] = other
+            n_met += sums[other] == 0
+            sums[other] += totals[np.uint64(entry)]
+        segment = following[segment]
+
+    nearest, best = NONE, 0.0
+    segment, entry = cluster, starts[cluster]
+    for place in range(n_met):
+        neighbour = met[place]
+        total = sums[np.uint64(neighbour)]
+        sums[np.uint64(neighbour)] = 0
+        if neighbour == cluster:
+            continue
+        while entry == starts[segment + 1]:
+            ends[segment] = entry
+            segment = following[segment]
+            entry = starts[segment]
+        others[np.uint64(entry)], totals[np.uint64(entry)] = neighbour, total
+        entry += 1
+        mean = total / (sizes[cluster] * sizes[np.uint64(neighbour)])
+        # The previous link of the chain must win a tie, or the chain could run in a circle.
+        if mean > best or (
+            mean == best and nearest != previous and (neighbour == previous or neighbour < nearest)
+        ):
+            nearest, best = neighbour, mean
+    ends[segment], following[segment] = entry, NONE
+    return nearest, best
+
+
+@kernel
+def _link(
+    lists: _Lists,
+    parents: np.ndarray,
+    sizes: np.ndarray,
+    names: np.ndarray,
+    sums: np.ndarray,
+    met: np.ndarray,
+    chain: np.ndarray,
+    merges: np.ndarray,
+    similarities: np.ndarray,
+) -> None:
+    """Fill `merges` and `similarities`, children before parents but not yet in order of height."""
+    n_nodes, n_merges, finished = len(parents), 0, NONE
+    for first in range(n_nodes):
+        # A merge keeps the higher number, so every cluster still open is met later in this loop.
+        chain[0], length = first, 1
+        while length and parents[first] == first:
+            cluster, previous = chain[length - 1], chain[length - 2] if length > 1 else NONE
+            nearest, similarity = _nearest(lists, cluster, previous, parents, sizes, sums, met)
+            if nearest != previous:
+                chain[length] = nearest
+                length += 1
+                continue
+            length = max(length - 2, 0)
+            if nearest == NONE:  # never together with any other: it joins those of its kind at distance 1
+                nearest, finished = finished, cluster
+                if nearest == NONE:
+                    break
+            retired, kept = min(cluster, nearest), max(cluster, nearest)
+            merges[n_merges, 0], merges[n_merges, 1] = names[retired], names[kept]
+            similarities[n_merges], names[kept] = similarity, n_nodes + n_merges
+            n_merges += 1
+            parents[retired] = last = kept
+            sizes[kept] += sizes[retired]
+            while lists.following[last] != NONE:
+                last = lists.following[last]
+            lists.following[last] = retired
