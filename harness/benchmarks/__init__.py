@@ -16,6 +16,8 @@ BENCHMARKS = Catalogue(
     {
         "blocks": "gn sbm random_graph",
         "caveman": "rc",
+        "lfr": "lfr",
+        "agm": "agm",
         "files": "file",
         "datasets": "dataset",
     },

@@ -19,7 +19,7 @@ Runs = list[tuple[int, int]]  # a size, and how many communities have it
 def broken_stick(
     n_nodes: int, n_groups: int, pielou: float | None, largest: int | None, rng: np.random.Generator
 ) -> list[int]:
-    """A uniform draw among the lists of sizes that meet the request: exact without one, and else by a walk."""
+    """A uniform draw among the sizes that meet the request: exact without one, and else by a walk."""
     spare = n_nodes - SMALLEST * n_groups
     if spare < 0:
         raise InputError(

@@ -36,6 +36,20 @@ def random_like(graph: Graph, rng: np.random.Generator) -> Graph:
     return _scattered(graph, np.ones(graph.n_edges, bool), rng)
 
 
+def degree_preserving(graph: Graph, rng: np.random.Generator) -> Graph:
+    """A random simple graph in which each node keeps its degree. The weights are dealt out at random.
+
+    It is drawn by a Markov chain that tends to the uniform law. A node's total weight is not kept.
+    """
+    from harness.benchmarks.mixing import ROUNDS, mix  # numba is slow to import
+    from harness.benchmarks.stubs import edges_of, stubs_of
+
+    stubs = stubs_of(graph.edges, graph.degrees)
+    mix(stubs, rng, rounds=3 * ROUNDS)  # real networks have far more uneven degrees than a community of LFR
+    pairs = edges_of(stubs, np.arange(graph.n_nodes, dtype=np.int32))
+    return _with_edges(graph, pairs, None if graph.weights is None else rng.permutation(graph.weights))
+
+
 def _some_edges(graph: Graph, name: str, percent: float, rng: np.random.Generator) -> np.ndarray:
     if not 0 <= percent <= 100:
         raise InputError(f"{name} is in per cent, from 0 to 100; got {percent:g}")

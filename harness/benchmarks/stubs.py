@@ -1,0 +1,123 @@
+"""A graph with fixed degrees, held as half-edges ("stubs") that can change partners in constant time.
+
+Its vertices come in layers, and an edge never leaves its layer. A vertex is a node, or one of a node's
+memberships when the layers are communities.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from harness.core.errors import Unsupported
+from harness.core.jit import kernel
+from harness.core.random_stream import below
+
+
+class Stubs(NamedTuple):
+    """A stub that has no partner is its own mate."""
+
+    layers: np.ndarray  # layer l has the vertices layers[l]..layers[l + 1] - 1
+    starts: np.ndarray  # vertex v has the stubs starts[v]..starts[v + 1] - 1
+    mate: np.ndarray  # the other stub of each stub's edge
+    far: np.ndarray  # the vertex of that other stub
+
+
+def loose_stubs(degrees: np.ndarray, layers: np.ndarray | None = None) -> Stubs:
+    starts = np.concatenate(([0], np.cumsum(degrees, dtype=np.int64)))
+    if starts[-1] >= 2**31:
+        raise Unsupported(f"{starts[-1] // 2:,} edges are past the limit of {2**30 - 1:,}")
+    layers = np.array([0, len(degrees)]) if layers is None else layers
+    vertex_of = np.repeat(np.arange(len(degrees), dtype=np.uint32), degrees)
+    return Stubs(layers, starts, np.arange(starts[-1], dtype=np.uint32), vertex_of)
+
+
+def stubs_of(edges: np.ndarray, degrees: np.ndarray) -> Stubs:
+    stubs = loose_stubs(degrees)
+    end_of = np.argsort(edges.ravel(), kind="stable")
+    stub_of = np.empty_like(stubs.mate)
+    stub_of[end_of] = stubs.mate
+    mate = stub_of[end_of ^ 1]
+    return stubs._replace(mate=mate, far=stubs.far[mate])
+
+
+def edges_of(stubs: Stubs, node_of: np.ndarray) -> np.ndarray:
+    edges = np.empty((len(stubs.mate) // 2 + 1, 2), np.int32)
+    return edges[: _list_edges(stubs.starts, stubs.far, node_of, edges)]
+
+
+@kernel
+def _list_edges(starts: np.ndarray, far: np.ndarray, node_of: np.ndarray, edges: np.ndarray) -> int:
+    count = 0
+    for vertex in range(len(node_of)):
+        for stub in range(starts[vertex], starts[vertex + 1]):
+            edges[count, 0], edges[count, 1] = node_of[vertex], node_of[far[stub]]
+            count += vertex < far[stub]
+    return count
+
+
+@kernel(inline=True)
+def exchange(mate: np.ndarray, far: np.ndarray, one: int, other: int) -> None:
+    """Give each of two stubs the other's partner."""
+    ones, others = mate[one], mate[other]
+    mate[one], mate[other], mate[ones], mate[others] = others, ones, other, one
+    far[one], far[other] = far[other], far[one]
+    far[ones], far[others] = far[others], far[ones]
+
+
+@kernel(inline=True)
+def kept_apart(groups: np.ndarray, one: int, other: int) -> bool:
+    """Whether two vertices have a group in common. `groups` has a row for each, and may have no columns."""
+    common = False
+    for column in range(groups.shape[1]):
+        for other_column in range(groups.shape[1]):
+            common |= groups[one, column] == groups[other, other_column]
+    return common
+
+
+@kernel
+def pair_at_random(mate: np.ndarray, far: np.ndarray, stream: np.ndarray) -> None:
+    """The configuration model, on an even number of loose stubs. It makes loops and repeats too."""
+    for stub in range(0, len(mate), 2):
+        # The two new stubs form an edge, or else cut into a uniform earlier one.
+        mate[stub], mate[stub + 1] = stub + 1, stub
+        far[stub], far[stub + 1] = far[stub + 1], far[stub]
+        exchange(mate, far, stub, below(stream, stub + 1))
+
+
+@kernel
+def _first_below(values: np.ndarray, low: int, high: int, bound: int) -> int:
+    """In a falling run of values."""
+    while low < high:
+        middle = (low + high) // 2
+        if values[middle] < bound:
+            high = middle
+        else:
+            low = middle + 1
+    return low
+
+
+@kernel
+def havel_hakimi(stubs: Stubs, n_open: np.ndarray) -> None:
+    """Join each vertex to those of its layer with most open stubs. That makes a simple graph if any exists.
+
+    `n_open` starts as the degrees, which must fall within each layer, and is used up.
+    """
+    layers, starts, mate, far = stubs
+    for layer in range(len(layers) - 1):
+        stop = layers[layer + 1]
+        for vertex in range(layers[layer], stop):
+            first = vertex + 1
+            count = min(n_open[vertex], stop - first)
+            if count == 0 or n_open[first] == 0:
+                continue
+            # Of the vertices that tie for the last places, taking the final ones keeps the order.
+            tie = max(1, n_open[vertex + count])
+            tie_start = _first_below(n_open, first, stop, tie + 1)
+            tie_stop = _first_below(n_open, first, stop, tie)
+            count = min(count, tie_stop - first)
+            for rank in range(first, first + count):
+                partner = rank if rank < tie_start else rank + tie_stop - first - count
+                n_open[vertex] -= 1
+                n_open[partner] -= 1
+                one, other = starts[vertex] + n_open[vertex], starts[partner] + n_open[partner]
+                mate[one], mate[other], far[one], far[other] = other, one, partner, vertex
