@@ -45,7 +45,7 @@ class _Ends(NamedTuple):
 def score_closed(
     network: Network, partition: Communities, metrics: Iterable[Metric], tolerance: float = DEFAULT_TOLERANCE
 ) -> Scores:
-    """Every closed column. A comparing measure gives `<name>_initial`, `<name>_final` and `<name>_endpoints`."""
+    """Every closed column. A comparing measure gives three: `_initial`, `_final` and `_endpoints`."""
     chosen = {metric.name: metric for metric in (*metrics, VI, SURPRISE)}.values()
     comparing = tuple(metric for metric in chosen if metric.sees_truth)
     ends = _ends(network, comparing)

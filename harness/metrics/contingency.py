@@ -28,7 +28,7 @@ class Entropies(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """Only the cells that are not empty: `counts[i]` nodes are in true group `rows[i]` and in `columns[i]`."""
+    """Only cells with nodes: `counts[i]` are in true group `rows[i]` and in found group `columns[i]`."""
 
     n_nodes: int
     rows: np.ndarray

@@ -1,4 +1,4 @@
-"""What a graph holds inside each community, and the sums of that over a partition or every level of a tree."""
+"""What a graph holds inside each community, and its sums over a partition or each level of a tree."""
 
 from __future__ import annotations
 

@@ -1,0 +1,74 @@
+"""Comparing what each node sees of the others through its communities."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from harness.core.citation import Citation
+from harness.core.component import Metric
+from harness.core.partition import Communities, Partition
+from harness.metrics.contingency import Table
+from harness.metrics.incidence import Kinds, blocks
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+PERSISTENCE = 0.9  # the chance that the walk takes another step; the authors' default
+
+GATES = Citation(
+    "Gates, A. J. and Wood, I. B. and Hetrick, W. P. and Ahn, Y.-Y.",
+    2019,
+    "Element-centric clustering comparison unifies overlaps and hierarchy",
+    "Scientific Reports",
+    "9",
+    "8574",
+)
+
+
+@Metric(
+    title="Element-centric similarity", bounds=(0, 1), covers=True, libraries=("scipy",), citations=(GATES,)
+)
+def element_centric(truth: Communities, partition: Communities) -> float:
+    """The mean over nodes of how alike their neighbourhoods are under the two sets of communities.
+
+    A walk goes from a node to one of its communities, then to one of that community's members, and on
+    with chance 0.9. A node scores the overlap of where its two walks end. A node left out counts as a
+    community by itself. On covers, time grows with the square of the number of distinct memberships.
+    """
+    if isinstance(truth, Partition) and isinstance(partition, Partition):
+        table = Table.of(truth, partition)
+        larger = np.maximum(table.row_sizes[table.rows], table.column_sizes[table.columns])
+        return float(table.counts @ (table.counts / larger)) / table.n_nodes
+
+    counts, *sides = kinds = Kinds.of(truth, partition)
+    walks = [_walk(side, counts) for side in sides]
+    left_out = [np.diff(side.indptr) == 0 for side in sides]
+    total = float(counts @ (left_out[0] & left_out[1]))
+    widest = max(*kinds.truth.shape, *kinds.found.shape)
+    for block in blocks(np.full(len(counts), widest)):
+        ends = [walk(block) for walk in walks]
+        overlap = counts @ np.minimum(*ends)
+        # A node left out of one cover never leaves itself there, and so shares only its chance to return.
+        for alone, other_ends in zip(left_out, reversed(ends), strict=True):
+            overlap += alone[block] * other_ends[block].diagonal()
+        total += counts[block] @ overlap
+    return min(1.0, total / truth.n_nodes)
+
+
+def _walk(memberships: csr_array, counts: np.ndarray) -> Callable[[slice], np.ndarray]:
+    """A function with a column for each kind in a block: the chance to end at one given node of each kind.
+
+    The walk is solved between communities, which are far fewer than nodes.
+    """
+    from scipy.sparse import diags_array, eye_array
+    from scipy.sparse.linalg import splu
+
+    to_community = (diags_array(1 / np.maximum(np.diff(memberships.indptr), 1)) @ memberships).tocsr()
+    to_member = (memberships @ diags_array(1 / (counts @ memberships))).tocsr()
+    step = to_community.T @ diags_array(counts.astype(np.float64)) @ to_member
+    visits = splu((eye_array(step.shape[0]) - PERSISTENCE * step).tocsc(), permc_spec="MMD_AT_PLUS_A")
+    ending = (1 - PERSISTENCE) * to_member
+    return lambda block: ending @ visits.solve(to_community[block].toarray().T)
