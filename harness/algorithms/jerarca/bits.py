@@ -13,7 +13,7 @@ _PLACE_IN_BYTE = np.argsort(~np.arange(256)[:, None] >> np.arange(8) & 1, kind="
 @kernel(inline=True)
 def bit(place: int) -> np.uint64:
     """The word that holds only `place` modulo 64."""
-    return np.uint64(1) << np.uint64(place & 63)
+    return np.uint64(1) << (np.uint64(place) & np.uint64(63))
 
 
 @kernel(inline=True)
@@ -30,10 +30,10 @@ def count_bits(word: np.uint64) -> np.int64:
 
 
 @kernel(inline=True)
-def nth_bit(word: np.uint64, rank: int) -> np.int64:
+def nth_bit(word: np.uint64, rank: int) -> np.uint64:
     """The place of the set bit that has `rank` set bits below it, found without a branch."""
     running = _bits_per_byte(word) * _EVERY_BYTE
     bytes_below = ((np.uint64(rank) * _EVERY_BYTE | _TOP_OF_EVERY_BYTE) - running) & _TOP_OF_EVERY_BYTE
     shift = np.uint64(8 * count_bits(bytes_below))
     skipped = running << np.uint64(8) >> shift & np.uint64(255)
-    return np.int64(shift) + _PLACE_IN_BYTE[word >> shift & np.uint64(255), np.uint64(rank) - skipped]
+    return shift + _PLACE_IN_BYTE[word >> shift & np.uint64(255), np.uint64(rank) - skipped]

@@ -7,6 +7,8 @@ from typing import Protocol
 import numpy as np
 
 from harness.algorithms.jerarca.distances import Rows, SecondaryDistances
+from harness.algorithms.jerarca.grown_cliques import GrownCliques
+from harness.algorithms.jerarca.merged_cliques import MergedCliques
 from harness.algorithms.jerarca.stars import Stars
 from harness.core.errors import InputError, unknown_name
 from harness.core.graph import Graph
@@ -25,7 +27,11 @@ class Sampler(Protocol):
         """How often each of `pairs` shares a cluster, in one partition per seed."""
 
 
-SAMPLERS: dict[str, Callable[[Graph], Sampler]] = {"scluster": Stars}
+SAMPLERS: dict[str, Callable[[Graph], Sampler]] = {
+    "scluster": Stars,
+    "uvcluster": GrownCliques,
+    "rcluster": MergedCliques,
+}
 
 
 def secondary_distances(
