@@ -1,0 +1,53 @@
+"""GML. networkx refuses UTF-8 and repeated edges, and igraph can abort on a bad label, so it is read here."""
+
+import html
+import re
+from collections.abc import Iterator
+
+from harness.core.errors import InputError
+from harness.formats.records import Element, Records, from_elements
+
+_TOKEN = re.compile(r'\n|#.*|"[^"]*"|[\[\]"]|[^\s\[\]"]+')
+_ENTITY = re.compile(r"&#?\w{1,10};")
+
+
+def parse_gml(text: str) -> Records:
+    """The file's first graph. Nested attributes, such as `graphics`, are passed over."""
+    elements: dict[str, list[Element]] = {"node": [], "edge": []}
+    directed = False
+    inside: list[str] = []
+    tokens = _tokens(text)
+    line = 1
+    for line, key in tokens:
+        if key == "]" and inside:
+            if inside.pop() == "graph" and not inside:
+                return from_elements(elements["node"], elements["edge"], directed)
+            continue
+        if not (key[0].isalpha() or key[0] == "_"):
+            raise InputError(f"expected a GML key, not {key[:40]!r}", line=line)
+        _, value = next(tokens, (line, "]"))
+        if value == "]":
+            raise InputError(f"the key {key[:40]!r} has no value", line=line)
+        if value == "[":
+            if inside == ["graph"] and key in elements:
+                elements[key].append(Element(line))
+            inside.append(key)
+        elif inside == ["graph"] and key == "directed":
+            directed = value == "1"
+        elif len(inside) == 2 and inside[0] == "graph" and inside[1] in elements:
+            plain = _ENTITY.sub(lambda entity: html.unescape(entity[0]), value.strip('"'))
+            elements[inside[1]][-1].values[key] = plain
+    raise InputError(
+        "the file ends before a ']' closes its graph" if inside else "there is no 'graph ['", line=line
+    )
+
+
+def _tokens(text: str) -> Iterator[tuple[int, str]]:
+    line = 1
+    for match in _TOKEN.finditer(text):
+        token = match[0]
+        if token == '"':
+            raise InputError("a quote is never closed", line=line)
+        if token[0] not in "\n#":
+            yield line, token
+        line += token.count("\n")

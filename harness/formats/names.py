@@ -1,0 +1,82 @@
+"""Node names in files: integers if all of them are whole numbers, and otherwise text."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Hashable, Sequence
+
+from harness.core.errors import InputError
+
+# No leading zeros, since "007" is a code; few enough digits for an int64.
+_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
+# As numpy, pandas and R write whole numbers: 12.0, 1.2e+01, 1e+05.
+_WHOLE_FLOAT = re.compile(r"-?(0|[1-9][0-9]*)(\.0+|(\.[0-9]+)?[eE]\+[0-9]+)")
+_NO_VALUE = re.compile(r"na|n/a|nan|<na>|null|none|-?inf(inity)?|[-?]|#[a-z/0]+[!?]?", re.IGNORECASE)
+
+
+def name_text(name: Hashable) -> str:
+    """What two names must share to be the same. Differences that no reader can see do not count."""
+    text = str(name)
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text).replace("\xa0", " ").replace("\ufeff", "")
+    return text.strip()
+
+
+def whole_number(text: str) -> int | None:
+    if _INTEGER.fullmatch(text):
+        return int(text)
+    if _WHOLE_FLOAT.fullmatch(text) and (value := float(text)).is_integer() and abs(value) < 2**53:
+        return int(value)
+    return None
+
+
+def is_number(text: str) -> bool:
+    return re.fullmatch(r"[-+]?(\d+([.,]\d*)?|\.\d+)([eE][-+]?\d+)?", text) is not None
+
+
+def typed_names(texts: Sequence[str]) -> list[int] | list[str]:
+    numbers = []
+    for text in texts:
+        if (number := whole_number(text)) is None:
+            return list(map(name_text, texts))
+        numbers.append(number)
+    return numbers
+
+
+def missing_among_numbers(texts: Sequence[str]) -> set[str]:
+    """Marks such as NA and #REF!, if all else is a number. Among words, NA may well be a name."""
+    marks = set()
+    for text in texts:
+        if not is_number(text):
+            if not _NO_VALUE.fullmatch(text):
+                return set()
+            marks.add(text)
+    return marks if len(marks) < len(set(texts)) else set()
+
+
+def node_finder(names: Sequence[Hashable]) -> Callable[[str], int | None]:
+    """A function from a file's cell to the number of the node that it names, or None."""
+    number_of: dict[str, int] = {}
+    for number, name in enumerate(names):
+        if (first := number_of.setdefault(name_text(name), number)) != number:
+            raise InputError(f"a file cannot tell the graph's nodes {names[first]!r} and {name!r} apart")
+
+    def find(cell: str) -> int | None:
+        if (number := number_of.get(cell)) is not None:
+            return number
+        spellings = [name_text(cell), name_text(without_formula_guard(cell))]
+        if (value := whole_number(cell)) is not None:
+            spellings.append(str(value))
+        return next((number_of[text] for text in spellings if text in number_of), None)
+
+    return find
+
+
+def reads_as_formula(text: str) -> bool:
+    """Whether a spreadsheet may compute this cell. A signed number is harmless."""
+    start = unicodedata.normalize("NFKC", text.lstrip()[:1])
+    return text.startswith(("\t", "\r", "\n")) or (start in ("=", "+", "-", "@") and not is_number(text))
+
+
+def without_formula_guard(cell: str) -> str:
+    """Undoes `writers.spreadsheet_text`."""
+    return cell[1:] if cell.startswith("'") and reads_as_formula(cell[1:]) else cell

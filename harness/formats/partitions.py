@@ -1,0 +1,138 @@
+"""Reading a partition or a cover, from a file or a node attribute, and matching it to a graph."""
+
+from collections.abc import Collection, Hashable, Mapping, Sequence
+from pathlib import Path
+from types import MappingProxyType
+from typing import Any
+
+from harness.core.answers import from_memberships
+from harness.core.errors import InputError, some_of, unknown_name
+from harness.core.partition import Communities
+from harness.formats.memberships import Expected, Membership, parse_memberships
+from harness.formats.names import missing_among_numbers, node_finder, typed_names, without_formula_guard
+from harness.formats.sources import FilePath, opened
+
+_IF_A_COVER = "if a cover is meant, set overlapping"
+
+
+def read_communities(
+    source: FilePath,
+    names: Sequence[Hashable] | None,
+    *,
+    attributes: Mapping[str, Sequence[Any]] = MappingProxyType({}),
+    overlapping: bool = False,
+    may_omit: Collection[int] = (),
+) -> Communities:
+    """Communities from a node–label table, one community a line, labels in node order, or an attribute.
+
+    Args:
+        source: A file, or the name of one of `attributes`. A name in the file matches the node that is
+            written the same way, so 7 and "7" are one. If no name matches, the attribute `id` is tried.
+        names: The graph's node names. With None, the file's own nodes are the names.
+        overlapping: Whether a node may be in several communities, or in none.
+        may_omit: Numbers of nodes, such as isolated ones, that stand alone if the file leaves them out.
+    """
+    is_file = Path(source).exists()
+    if names is not None and str(source) in attributes and (isinstance(source, str) or not is_file):
+        return _from_attribute(str(source), attributes[str(source)], names, overlapping)
+    if attributes and not is_file:
+        raise InputError(
+            f"there is no such file, and {unknown_name('node attribute', str(source), attributes)}", source
+        )
+    with opened(source) as file:
+        finders = [] if names is None else [node_finder(names)]
+        if (ids := attributes.get("id")) is not None and len({str(each).strip() for each in ids}) == len(ids):
+            finders.append(node_finder(ids))
+        expected = None
+        if names is not None:
+            expected = Expected(
+                lambda cell: any(find(cell) is not None for find in finders),
+                len(names),
+                len(names) - len(may_omit),
+            )
+        memberships = parse_memberships(file.text(), file.name, expected, overlapping)
+        if not memberships and not (expected and (overlapping or expected.n_required == 0)):
+            raise InputError("there are no communities in it")
+
+        cells = [membership.node for membership in memberships if membership.node is not None]
+        nodes: Sequence[int | None]
+        if len(cells) < len(memberships):
+            names = range(1, len(memberships) + 1) if names is None else names
+            if len(memberships) != len(names):
+                raise InputError(
+                    f"there are {len(memberships):,} labels, one a line, but {len(names):,} nodes"
+                )
+            nodes = range(len(names))
+        elif names is None:
+            typed = typed_names(list(map(without_formula_guard, cells)))
+            place_of = {name: place for place, name in enumerate(dict.fromkeys(typed)) if name != ""}
+            names, nodes = tuple(place_of), [place_of.get(name) for name in typed]
+        else:
+            for find in reversed(finders):
+                found = list(map(find, cells))
+                if find is finders[-1] or any(node is not None for node in found):
+                    nodes = found
+        return _gather(memberships, _all_known(nodes, memberships, names), names, overlapping, may_omit)
+
+
+def _from_attribute(
+    name: str, values: Sequence[Any], names: Sequence[Hashable], overlapping: bool
+) -> Communities:
+    """A value is a label, or a collection of labels. None and NaN are no label."""
+    pairs = [
+        (node, label)
+        for node, value in zip(names, values, strict=True)
+        for label in (value if isinstance(value, list | set | frozenset) else [value])
+        if label is not None and str(label) not in ("", "nan", "NaN", "<NA>")
+    ]
+    try:
+        return from_memberships(pairs, names, overlapping=overlapping).named(names)
+    except InputError as error:
+        raise InputError(f"in the node attribute {name!r}, {error.cause}; {_IF_A_COVER}") from None
+
+
+def _all_known(
+    nodes: Sequence[int | None], memberships: list[Membership], names: Sequence[Hashable]
+) -> list[int]:
+    known = [node for node in nodes if node is not None]
+    if unknown := [membership for membership, node in zip(memberships, nodes, strict=True) if node is None]:
+        strangers = typed_names(list(dict.fromkeys(str(membership.node) for membership in unknown)))
+        cause = f"these nodes are not in the graph: {some_of(strangers)}"
+        if absent := [names[node] for node in sorted(set(range(len(names))) - set(known))]:
+            cause += f"; and these of the graph are not in the file: {some_of(absent)}"
+            if "0" in map(str, [*strangers, *absent]):
+                cause += "; does one count from 0 and the other from 1?"
+        raise InputError(cause, line=unknown[0].line)
+    return known
+
+
+def _gather(
+    memberships: list[Membership],
+    nodes: list[int],
+    names: Sequence[Hashable],
+    overlapping: bool,
+    may_omit: Collection[int],
+) -> Communities:
+    texts = list(dict.fromkeys(membership.label for membership in memberships if membership.label))
+    missing = missing_among_numbers(texts)
+    texts = [text for text in texts if text not in missing]
+    label_of: dict[str, Hashable] = dict(zip(texts, typed_names(texts), strict=True))
+    pairs: list[tuple[Hashable, Hashable]] = []
+    first_seen: dict[int, tuple[int, Hashable]] = {}
+    for (line, _, text), node in zip(memberships, nodes, strict=True):
+        if text in label_of:
+            pairs.append((names[node], label_of[text]))
+            first_line, first_label = first_seen.setdefault(node, (line, label_of[text]))
+            if first_label != label_of[text] and not overlapping:
+                also = "" if first_line == line else f", here and on line {first_line}"
+                raise InputError(
+                    f"node {names[node]!r} is in several communities{also}; {_IF_A_COVER}", line=line
+                )
+        elif not overlapping:
+            only = f", only {text!r}" if text else ""
+            raise InputError(f"node {names[node]!r} has no label{only}; {_IF_A_COVER}", line=line)
+    pairs += [(names[node], ("alone", node)) for node in may_omit if node not in first_seen]
+    try:
+        return from_memberships(pairs, names, overlapping=overlapping).named(names)
+    except InputError as error:
+        raise InputError(f"{error.cause}; {_IF_A_COVER}") from None

@@ -1,0 +1,172 @@
+"""Graphs, communities, trees and distances as text. The caller writes it, as UTF-8.
+
+Communities are numbered from 0, as in `Partition.labels`.
+"""
+
+import csv
+import io
+import re
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from urllib.parse import quote
+
+import numpy as np
+
+from harness.core.graph import Graph
+from harness.core.hierarchy import Dendrogram
+from harness.core.partition import Communities
+from harness.formats.edge_lists import ISOLATED
+from harness.formats.memberships import ONE_A_LINE
+from harness.formats.names import reads_as_formula
+
+_NEEDS_QUOTES = re.compile(r'^[#%`*{]|[\t\n\r"]|\}$')
+_NEEDS_QUOTES_ALONE = re.compile(rf"{_NEEDS_QUOTES.pattern}|[\s,;]")
+_PLAIN_IN_NEWICK = re.compile(r"[A-Za-z0-9.\-]+")  # not "_", which stands for a space unless quoted
+_MEGA_NAME_LENGTH = 40
+
+
+def spreadsheet_text(text: str) -> str:
+    """The text, after an apostrophe if a spreadsheet would otherwise take it for a formula."""
+    return f"'{text}" if reads_as_formula(text) else text
+
+
+def edge_list_text(graph: Graph, *, names: bool) -> str:
+    """Each edge once, between tabs, with its weight if it has one.
+
+    With `names`, the file reads back as the same graph: text names get a header, and isolated nodes are
+    listed in comments. Without, it is bare, for a program: numbers from 0 and nothing else.
+    """
+    cells = [_cell(name) for name in graph.names] if names else list(map(str, range(graph.n_nodes)))
+    columns = [[cells[node] for node in ends] for ends in graph.edges.T.tolist()]
+    if graph.weights is not None:
+        columns.append([repr(weight).removesuffix(".0") for weight in graph.weights.tolist()])
+    lines = list(map("\t".join, zip(*columns, strict=True)))
+    if names:
+        if not all(isinstance(name, int) for name in graph.names):
+            lines.insert(0, "\t".join(("source", "target", "weight")[: len(columns)]))
+        for node in np.flatnonzero(graph.degrees == 0):
+            lines += [f"{ISOLATED} {piece}" for piece in re.split(r"\r\n|\r|\n", cells[node])]
+    return _joined(lines)
+
+
+def communities_text(communities: Communities) -> str:
+    """A node–label table with a header. A node has a row for each community, or one without a label."""
+    rows = zip(_names(communities), _labels_by_node(communities), strict=True)
+    return _joined(
+        ["node\tcommunity", *(f"{_cell(name)}\t{each}" for name, labels in rows for each in labels or [""])]
+    )
+
+
+def node_table_csv(columns: Communities | Mapping[str, Communities]) -> str:
+    """A table for Cytoscape 3, Gephi or a spreadsheet: each node's `id`, and a column for each answer.
+
+    A node in several communities has their numbers between spaces.
+    """
+    answers = columns if isinstance(columns, Mapping) else {"community": columns}
+    names = _names(next(iter(answers.values())))
+    labels = [[" ".join(each) for each in _labels_by_node(answer)] for answer in answers.values()]
+    text = io.StringIO()
+    rows = [["id", *answers], *zip(map(str, names), *labels, strict=True)]
+    # Quoting all keeps a name whole in a spreadsheet that splits on semicolons, and "#1" from being a comment.
+    csv.writer(text, quoting=csv.QUOTE_ALL, lineterminator="\n").writerows(
+        map(spreadsheet_text, row) for row in rows
+    )
+    return text.getvalue()
+
+
+def members_text(communities: Communities, scores: Mapping[str, float] | None = None) -> str:
+    """Jerarca's .txt: the number of communities and their scores, then one community a line."""
+    cells = [_cell(name, _NEEDS_QUOTES_ALONE) for name in _names(communities)]
+    heading = [f"# {_one_line(title)}: {value:.10g}" for title, value in (scores or {}).items()]
+    groups = ("\t".join(cells[node] for node in group) for group in communities.groups)
+    return _joined([f"# communities: {communities.n_communities}", *heading, ONE_A_LINE, *groups])
+
+
+def attribute_text(communities: Communities, attribute: str = "community") -> str:
+    """Jerarca's .att: node attributes for Cytoscape 2. What would break a line is percent-encoded."""
+    is_cover = any(len(labels) > 1 for labels in _labels_by_node(communities))
+    lines = [re.sub(r"\W", "_", attribute)]
+    for name, labels in zip(_names(communities), _labels_by_node(communities), strict=True):
+        if labels:
+            encoded = re.sub(r"[%+=\\#*\t\r\n]", lambda found: quote(found[0]), str(name))
+            lines.append(f"{encoded} = ({'::'.join(labels)})" if is_cover else f"{encoded} = {labels[0]}")
+    return _joined(lines)
+
+
+def newick_text(tree: Dendrogram, names: Sequence[Hashable]) -> str:
+    """Jerarca's .nwk, with branch lengths if the tree has any. Clusters that never join share the root."""
+    merges = tree.merges.tolist()
+    lengths = None if tree.lengths is None else tree.lengths.tolist()
+    roots = np.setdiff1d(np.arange(tree.n_nodes + len(merges)), tree.merges).tolist()
+    # What is still to write, last first: clusters, and the punctuation between them.
+    waiting: list[int | str] = [part for root in reversed(roots) for part in (",", root)][1:]
+    if len(roots) > 1 or not merges:
+        waiting = [")", *waiting, "("]
+    pieces = []
+    while waiting:
+        item = waiting.pop()
+        if isinstance(item, str):
+            pieces.append(item)
+        elif item < tree.n_nodes:
+            name = _one_line(names[item])
+            pieces.append(name if _PLAIN_IN_NEWICK.fullmatch(name) else "'" + name.replace("'", "''") + "'")
+        else:
+            merge = item - tree.n_nodes
+            left, right = ("", "") if lengths is None else (f":{length:.10g}" for length in lengths[merge])
+            waiting += [f"{right})", merges[merge][1], f"{left},", merges[merge][0], "("]
+    return "".join(pieces) + ";\n"
+
+
+def mega_lines(
+    rows: Iterable[np.ndarray], names: Sequence[Hashable], title: str = "Distances"
+) -> Iterator[str]:
+    """Jerarca's .meg, a line at a time. Node i's row is its distances to nodes 0..i-1; node 0's may be left out."""
+    plain_title = re.sub(r"[^\w .,-]", " ", title)
+    yield f"#MEGA\n!Title {plain_title};\n"
+    yield f"!Format DataType=Distance DataFormat=LowerLeft NTaxa={len(names)};\n\n"
+    yield from (f"#{name}\n" for name in _mega_names(names))
+    yield "\n"
+    for row in rows:
+        if len(row):
+            # Distances take few distinct values, and formatting is what costs.
+            values, places = np.unique(row, return_inverse=True)
+            texts = np.array([f"{value:.8f}".rstrip("0").rstrip(".") for value in values.tolist()], object)
+            yield " ".join(texts[places].tolist()) + "\n"
+
+
+def _mega_names(names: Sequence[Hashable]) -> list[str]:
+    """MEGA has no quoting, so other characters become "_", and names that then clash get a number."""
+    plain = [re.sub(r"[^A-Za-z0-9_.+-]", "_", str(name)) for name in names]
+    plain = [(name if name[:1].isalnum() else f"n{name}")[:_MEGA_NAME_LENGTH] for name in plain]
+    reserved, used = set(plain), set()
+    for place, name in enumerate(plain):
+        number = place
+        while plain[place] in used or (plain[place] != name and plain[place] in reserved):
+            number += 1
+            plain[place] = f"{name[: _MEGA_NAME_LENGTH - 10]}_{number}"
+        used.add(plain[place])
+    return plain
+
+
+def _names(communities: Communities) -> Sequence[Hashable]:
+    return range(communities.n_nodes) if communities.node_names is None else communities.node_names
+
+
+def _labels_by_node(communities: Communities) -> list[list[str]]:
+    labels: list[list[str]] = [[] for _ in range(communities.n_nodes)]
+    for label, group in enumerate(communities.groups):
+        for node in group.tolist():
+            labels[node].append(str(label))
+    return labels
+
+
+def _cell(name: Hashable, needs_quotes: re.Pattern[str] = _NEEDS_QUOTES) -> str:
+    text = str(name).strip()
+    return '"' + text.replace('"', '""') + '"' if needs_quotes.search(text) else text
+
+
+def _one_line(name: Hashable) -> str:
+    return re.sub(r"[\r\n]+", " ", str(name))
+
+
+def _joined(lines: Iterable[str]) -> str:
+    return "".join(f"{line}\n" for line in lines)
