@@ -14,6 +14,6 @@ METRICS = Catalogue(
         "surprise": "surprise asymptotic_surprise description_length significance",
         "structure": "modularity codelength conductance coverage",
         "silhouette": "silhouette",
-        "sizes": "evenness covered memberships",
+        "sizes": "evenness covered mean_memberships",
     },
 )

@@ -11,7 +11,7 @@ from harness.core.citation import Citation
 from harness.core.component import Metric
 from harness.core.partition import Communities, Partition
 from harness.metrics.contingency import Table
-from harness.metrics.incidence import Kinds, blocks
+from harness.metrics.incidence import Kinds, blocks, same_groups
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -42,8 +42,11 @@ def element_centric(truth: Communities, partition: Communities) -> float:
         table = Table.of(truth, partition)
         larger = np.maximum(table.row_sizes[table.rows], table.column_sizes[table.columns])
         return float(table.counts @ (table.counts / larger)) / table.n_nodes
+    if same_groups(truth, partition):
+        return 1.0
 
-    counts, *sides = kinds = Kinds.of(truth, partition)
+    kinds = Kinds.of(truth, partition)
+    counts, sides = kinds.counts, (kinds.truth, kinds.found)
     walks = [_walk(side, counts) for side in sides]
     left_out = [np.diff(side.indptr) == 0 for side in sides]
     total = float(counts @ (left_out[0] & left_out[1]))

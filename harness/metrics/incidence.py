@@ -16,6 +16,11 @@ if TYPE_CHECKING:
 BLOCK_ENTRIES = 2**18
 
 
+def same_groups(one: Communities, other: Communities) -> bool:
+    # Both kinds list their communities in the order of their first members.
+    return np.array_equal(one.starts, other.starts) and np.array_equal(one.members, other.members)
+
+
 def incidence(communities: Communities) -> csr_array:
     """A row for each community, with a 1 in the column of each member."""
     from scipy.sparse import csr_array

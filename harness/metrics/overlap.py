@@ -9,7 +9,7 @@ from harness.core.citation import Citation
 from harness.core.component import Metric
 from harness.core.partition import Communities, Partition
 from harness.metrics.contingency import Table
-from harness.metrics.incidence import Kinds, blocks, incidence
+from harness.metrics.incidence import Kinds, blocks, incidence, same_groups
 from harness.metrics.matching import ari
 
 LANCICHINETTI = Citation(
@@ -52,7 +52,7 @@ def onmi(truth: Communities, partition: Communities) -> float:
     Each community is matched with the one that tells most about it, among those that share a node with
     it, as in McDaid's program. Equal covers score 1. On partitions it is not the same number as `nmi`.
     """
-    if _equal(truth, partition):
+    if same_groups(truth, partition):
         return 1.0
     sides = _match(truth, partition)
     larger = max(side.entropies.sum() for side in sides)
@@ -71,7 +71,7 @@ def onmi_lfk(truth: Communities, partition: Communities) -> float:
 
     Matching is as in `onmi`. It is generous: one right community and nothing else scores about a half.
     """
-    if _equal(truth, partition):
+    if same_groups(truth, partition):
         return 1.0
     if not (truth.n_communities and partition.n_communities):
         return 0.0
@@ -92,11 +92,6 @@ def omega(truth: Communities, partition: Communities) -> float:
     in_truth, in_found, disagreeing = _count_pairs(Kinds.of(truth, partition), n_pairs)
     by_chance = n_pairs**2 - sum(one * other for one, other in zip(in_truth, in_found, strict=True))
     return 1 - disagreeing * n_pairs / by_chance if disagreeing else 1.0
-
-
-def _equal(one: Communities, other: Communities) -> bool:
-    # Both kinds list their communities in the order of their first members.
-    return np.array_equal(one.starts, other.starts) and np.array_equal(one.members, other.members)
 
 
 def _match(truth: Communities, found: Communities) -> list[_Explained]:

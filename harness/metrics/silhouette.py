@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from harness.core.citation import Citation
 from harness.core.component import Metric
@@ -10,6 +11,8 @@ from harness.core.errors import Unsupported
 from harness.core.graph import Graph
 from harness.core.jit import kernel
 from harness.core.partition import Partition
+from harness.core.resources import require_memory
+from harness.metrics.incidence import blocks
 
 # Scoring has no timeout, so work that would take many minutes is refused.
 MAX_STEPS = 2 * 10**10
@@ -37,60 +40,78 @@ def silhouette(graph: Graph, partition: Partition) -> float:
         raise Unsupported("it needs two communities")
     if graph.n_nodes * (graph.n_nodes + graph.n_edges) > MAX_STEPS:
         raise Unsupported(f"a search from each of {graph.n_nodes:,} nodes would take too long")
-    starts, neighbours, _ = graph.adjacency
-    room = *np.empty((2, graph.n_nodes), np.int32), np.empty(partition.n_communities, np.int64)
-    inputs = starts, neighbours, partition.labels, partition.sizes, *room
-    total, longest, connected = _sum_widths(*inputs, graph.n_nodes)
-    if not connected:  # only now is the distance between components known
-        total, _, _ = _sum_widths(*inputs, longest + 1)
+    sources = list(blocks(np.full(graph.n_nodes, graph.n_nodes)))
+    connected = _hops(graph, slice(0, 1)).min() >= 0
+    far = 0 if connected else 1 + max(_hops(graph, block).max() for block in sources)
+    total, summed = 0.0, np.empty(partition.n_communities)
+    for block in sources:
+        distances = _hops(graph, block)
+        distances[distances < 0] = far
+        total += _sum_widths(distances, block.start, partition.labels, partition.sizes, summed)
     return total / graph.n_nodes
 
 
-@kernel
-def _sum_widths(
-    starts: np.ndarray,
-    neighbours: np.ndarray,
-    labels: np.ndarray,
-    sizes: np.ndarray,
-    distance: np.ndarray,
-    queue: np.ndarray,
-    summed: np.ndarray,
-    unreachable: int,
-) -> tuple[float, int, bool]:
-    """The sum of the nodes' scores, the longest shortest path, and whether the graph is connected."""
-    total, longest, reached = 0.0, 0, 0
-    for source in range(len(labels)):
-        reached = _search(starts, neighbours, source, distance, queue)
-        longest = max(longest, distance[queue[reached - 1]])
-        own = labels[source]
-        if sizes[own] == 1:
-            continue
-        for community in range(len(sizes)):
-            summed[community] = sizes[community] * unreachable
-        for place in range(reached):
-            summed[labels[queue[place]]] += distance[queue[place]] - unreachable
-        inside, nearest = summed[own] / (sizes[own] - 1), math.inf
-        for community in range(len(sizes)):
-            if community != own:
-                nearest = min(nearest, summed[community] / sizes[community])
-        total += (nearest - inside) / max(inside, nearest)
-    return total, longest, reached == len(labels)
+def hop_distances(graph: Graph) -> np.ndarray:
+    """The silhouette's distances between all nodes, as an int32 matrix."""
+    require_memory(5 * graph.n_nodes**2, f"a matrix of distances between {graph.n_nodes:,} nodes")
+    distances = _hops(graph, slice(0, graph.n_nodes))
+    distances[distances < 0] = distances.max(initial=0) + 1
+    return distances
+
+
+def mean_silhouette(distances: np.ndarray, labels: ArrayLike) -> float:
+    """The silhouette from a matrix of distances, to score many partitions. It is NaN for one community."""
+    partition = Partition.from_labels(labels)
+    if partition.n_communities < 2:
+        return math.nan
+    summed = np.empty(partition.n_communities)
+    return _sum_widths(distances, 0, partition.labels, partition.sizes, summed) / partition.n_nodes
+
+
+def _hops(graph: Graph, sources: slice) -> np.ndarray:
+    """A row for each source, with -1 where there is no path."""
+    starts, neighbours, _ = graph.adjacency
+    distances = np.full((sources.stop - sources.start, graph.n_nodes), -1, np.int32)
+    _search(starts, neighbours, sources.start, distances, np.empty(graph.n_nodes, np.int32))
+    return distances
 
 
 @kernel
 def _search(
-    starts: np.ndarray, neighbours: np.ndarray, source: int, distance: np.ndarray, queue: np.ndarray
-) -> int:
-    """Breadth first. It returns how many nodes it reached, and stops early once it has them all."""
-    for node in range(len(distance)):
-        distance[node] = -1
-    distance[source], queue[0] = 0, source
-    done, reached = 0, 1
-    while done < reached < len(distance):
-        node = queue[done]
-        done += 1
-        for place in range(starts[node], starts[node + 1]):
-            if distance[neighbours[place]] < 0:
-                distance[neighbours[place]], queue[reached] = distance[node] + 1, neighbours[place]
-                reached += 1
-    return reached
+    starts: np.ndarray, neighbours: np.ndarray, first: int, distances: np.ndarray, queue: np.ndarray
+) -> None:
+    """Breadth first from each source. A search ends once it has every node: soon, in a dense graph."""
+    for row in range(len(distances)):
+        distances[row, first + row], queue[0] = 0, first + row
+        done, reached = 0, 1
+        while done < reached < len(queue):
+            node = queue[done]
+            done += 1
+            for place in range(starts[node], starts[node + 1]):
+                if distances[row, neighbours[place]] < 0:
+                    distances[row, neighbours[place]] = distances[row, node] + 1
+                    queue[reached] = neighbours[place]
+                    reached += 1
+
+
+@kernel
+def _sum_widths(
+    distances: np.ndarray, first: int, labels: np.ndarray, sizes: np.ndarray, summed: np.ndarray
+) -> float:
+    """The sum of the scores of the nodes from `first` on, which have a row of distances each."""
+    total = 0.0
+    for row in range(len(distances)):
+        own = labels[first + row]
+        if sizes[own] == 1:
+            continue
+        for community in range(len(sizes)):
+            summed[community] = 0
+        for node in range(len(labels)):
+            summed[labels[node]] += distances[row, node]
+        inside, nearest = summed[own] / (sizes[own] - 1), math.inf
+        for community in range(len(sizes)):
+            if community != own:
+                nearest = min(nearest, summed[community] / sizes[community])
+        if nearest != inside:
+            total += (nearest - inside) / max(inside, nearest)
+    return total

@@ -37,6 +37,6 @@ def covered(partition: Communities) -> float:
 
 
 @Metric(title="Memberships per node", higher_is_better=None, bounds=(0, math.inf), covers=True)
-def memberships(partition: Communities) -> float:
+def mean_memberships(partition: Communities) -> float:
     """The mean number of communities that a node is in. Nodes left out count as 0."""
     return int(partition.sizes.sum()) / partition.n_nodes
