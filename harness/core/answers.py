@@ -81,7 +81,7 @@ def from_memberships(
             (counts > 1, "are in several communities"),
             (counts == 0, "are in no community"),
         ):
-            if nodes := [names[node] for node in np.flatnonzero(wrong)]:
+            if nodes := [names[node] for node in np.flatnonzero(wrong).tolist()]:
                 raise InputError(f"a partition was expected, but these nodes {problem}: {some_of(nodes)}")
     return Cover.from_groups(groups.values(), len(names)).simplest()
 

@@ -100,8 +100,9 @@ class Benchmark(Component):
 class Metric(Component):
     """The function returns a number, and names the inputs that it wants among these:
 
-    `graph`, `partition`, `truth`, `table` (the contingency table of the truth and the partition) and
-    `totals` (each community's size, edges and weight).
+    `graph`, `partition`, `truth`, `table` (the contingency table of the truth and the partition), `totals`
+    (each community's size, edges and weight) and `sums` (their sums; one that wants only these cuts a tree
+    in one pass).
 
     Attributes:
         higher_is_better: None for a measure that only describes, and so cannot rank or choose.

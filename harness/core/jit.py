@@ -55,7 +55,7 @@ def kernel(function: Callable[..., Any] | None = None, *, inline: bool = False) 
     """
     if function is None:
         return partial(kernel, inline=inline)
-    compiled = numba.njit(nogil=True, error_model="numpy", forceinline=inline)(function)
+    compiled: Any = numba.njit(nogil=True, error_model="numpy", forceinline=inline)(function)
     if not is_jitted(compiled):  # NUMBA_DISABLE_JIT, for debugging
         return compiled
     sources = digest(sorted(map(_file_digest, _collect_sources(function, set()))))

@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Annotated, Any, get_args, get_origin, get_type_hints
 
@@ -77,7 +77,11 @@ def read_parameters(function: Callable[..., Any], skip: int) -> dict[str, Parame
             place >= skip and argument.kind is argument.POSITIONAL_OR_KEYWORD
         ):
             name = argument.name
-            parameters[name] = Parameter(name, hints.get(name, Any), argument.default)
+            parameter = Parameter(name, hints.get(name, Any), argument.default)
+            # A default of 20 and a stated 20, which becomes 20.0, must give the same key.
+            if type(parameter.default) is int and parameter.mentions(float) and not parameter.mentions(int):
+                parameter = replace(parameter, default=float(parameter.default))
+            parameters[name] = parameter
     return parameters
 
 

@@ -14,14 +14,16 @@ def thread_budget() -> int:
     return _threads.get()
 
 
+def usable_cores() -> int:
+    from joblib import cpu_count  # respects affinity and container quotas
+
+    return cpu_count()
+
+
 @contextmanager
 def using_threads(count: int | None) -> Iterator[None]:
     """Let methods use `count` threads, or all cores for None."""
-    if count is None:
-        from joblib import cpu_count  # respects affinity and container quotas
-
-        count = cpu_count()
-    token = _threads.set(count)
+    token = _threads.set(usable_cores() if count is None else count)
     try:
         yield
     finally:

@@ -2,6 +2,8 @@
 
 import hashlib
 import json
+import pickle
+from pathlib import PurePath
 from typing import Any
 
 import numpy as np
@@ -11,7 +13,10 @@ MAX_SEED = 2**31 - 1
 
 
 def _plain(value: Any) -> Any:
-    return value.tolist() if isinstance(value, np.generic | np.ndarray) else str(value)
+    if isinstance(value, np.generic | np.ndarray):
+        return value.tolist()
+    # The text of an object may be shortened or rounded, so that two different ones would share a key.
+    return str(value) if isinstance(value, PurePath) else pickle.dumps(value, protocol=5).hex()
 
 
 _to_json = json.JSONEncoder(sort_keys=True, default=_plain).encode
@@ -26,7 +31,8 @@ def digest(*parts: Any) -> str:
             hasher.update(np.ascontiguousarray(part).data)
         else:
             data = part if isinstance(part, bytes) else _to_json(part).encode()
-            hasher.update(b"%d:%b" % (len(data), data))
+            hasher.update(b"%d:" % len(data))
+            hasher.update(data)
     return hasher.hexdigest()[:32]
 
 

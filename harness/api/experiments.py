@@ -1,0 +1,130 @@
+"""Running, planning and reporting an experiment."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+
+from harness.api.publishing import publish, redraw
+from harness.api.results import Results
+from harness.config.experiment import Experiment
+from harness.config.load import load_experiment
+from harness.config.sources import Config, Overrides
+from harness.core.errors import InputError
+from harness.runner.executors import Executor, LocalExecutor
+from harness.runner.folder import MANIFEST, earlier_manifest
+from harness.runner.outlook import Outlook, outlooks
+from harness.runner.progress import Progress
+from harness.runner.store import Store
+from harness.runner.study import Study
+from harness.runner.supervisor import Pool
+
+Labels = str | Iterable[str]
+
+
+def run(
+    config: Config,
+    out: str | Path = "results",
+    jobs: int | None = None,
+    *,
+    overrides: Overrides = (),
+    only: Labels = (),
+    redo: Labels = (),
+    retry: bool = False,
+    quick: bool = False,
+    debug: bool = False,
+    dask: str | None = None,
+    quiet: bool = False,
+) -> Results:
+    """Compute what is missing of an experiment, and write its tables, figures and page to `out/<name>`.
+
+    Args:
+        config: A path, the name of a shipped config, or a dict.
+        out: Holds the store of finished work, which all configs under it share.
+        jobs: How many runs at once; all cores by default.
+        overrides: Changes to the config, as `{"replicates": 10}` or `["replicates=10"]`.
+        only: Compute only these algorithms or benchmarks. The other rows stay, as stored or `pending`.
+        redo: Compute these algorithms or benchmarks again.
+        retry: Compute failed runs again.
+        quick: Fewer levels and replicates, into `<name>-quick`.
+        debug: Write what the runs printed, tracebacks included, to `debug.log`.
+        dask: The address of a Dask scheduler, to run the algorithms on its workers.
+        quiet: Show no progress.
+    """
+    experiment, out, progress = (
+        load_experiment(config, overrides, quick=quick),
+        Path(out),
+        Progress(quiet=quiet),
+    )
+    earlier_manifest(out / experiment.name)  # a folder that is not ours is refused now, not after the work
+    with Store.writing(out, progress.say) as store:
+        study = Study(experiment, store, progress, _labels(only), _labels(redo), retry)
+        with _local(jobs, progress) as local, ExitStack() as stack:
+            executor: Executor = local
+            if dask:
+                from harness.runner.cluster import cluster
+
+                executor = stack.enter_context(cluster(dask, progress.say))
+            study.make_networks(local)
+            study.compute(executor)
+        store.flush()
+        progress.say(_work_done(study.counts))
+        publish(study, out, debug=debug)
+    return Results(out / experiment.name)
+
+
+def load(folder: str | Path) -> Results:
+    """Open a results folder, such as `results/closed_rc75`."""
+    return Results(folder)
+
+
+def plan(
+    config: Config, out: Path, overrides: Iterable[str], quick: bool
+) -> tuple[Experiment, dict[str, Outlook]]:
+    """What `run` would do. It writes nothing."""
+    with reading(load_experiment(config, overrides, quick=quick), out) as (study, local):
+        study.make_networks(local, first_only=True)
+        study.choose_tuned()
+        return study.experiment, outlooks(study)
+
+
+def report(config: str | Path, out: Path, overrides: Iterable[str], quick: bool) -> Results:
+    """Tables, figures and the page from what is stored, with no algorithm run. A folder will do too."""
+    if Path(config).is_dir() and (Path(config) / MANIFEST).exists():
+        return redraw(Results(config))
+    experiment = load_experiment(config, overrides, quick=quick)
+    folder = out / experiment.name
+    with reading(experiment, out) as (study, local):
+        if not any(map(study.plan.network, study.cells)):
+            if earlier_manifest(folder):  # the folder was copied without the store
+                return redraw(Results(folder))
+            raise InputError(f"nothing of {experiment.name} is stored under {out}; run it first")
+        study.compute(local, scores_only=True)
+        publish(study, out, force=True)
+    return Results(folder)
+
+
+@contextmanager
+def reading(experiment: Experiment, out: Path) -> Iterator[tuple[Study, LocalExecutor]]:
+    progress = Progress()
+    with _local(None, progress) as local:
+        yield Study(experiment, Store.reading(out, progress.say), progress), local
+
+
+@contextmanager
+def _local(jobs: int | None, progress: Progress) -> Iterator[LocalExecutor]:
+    if jobs is not None and jobs < 1 and jobs != -1:
+        raise InputError(f"jobs should be at least 1; got {jobs}")
+    with closing(Pool(progress.compiling)) as pool:
+        yield LocalExecutor(pool, None if jobs == -1 else jobs)
+
+
+def _labels(labels: Labels) -> list[str]:
+    return [labels] if isinstance(labels, str) else list(labels)
+
+
+def _work_done(counts: Counter[str]) -> str:
+    done = [f"{count:,} {noun.removesuffix('s') if count == 1 else noun}" for noun, count in counts.items()]
+    return f"Computed {', '.join(done)}." if done else "Nothing to compute."

@@ -1,0 +1,31 @@
+"""Making one benchmark network in this process."""
+
+from typing import Any
+
+from harness import benchmarks
+from harness.benchmarks.changes import CHANGES, Percent, changed
+from harness.benchmarks.realised import with_realised
+from harness.core.errors import InputError
+from harness.core.network import Network
+from harness.core.parameters import Parameter
+
+
+def generate(benchmark: str, /, *, seed: int = 0, **params: Any) -> Network:
+    """A network with its known communities: `.graph`, `.truth` and `.realised`.
+
+    Args:
+        benchmark: A name from `harness list`, such as "lfr".
+        seed: The same seed gives the same network.
+        params: The benchmark's own, and at most one of `conversion`, `degradation` and `rewiring`, in per
+            cent. With `conversion`, the network has `.initial` and `.final` in place of `.truth`.
+    """
+    changes = {name: params.pop(name) for name in CHANGES if name in params}
+    if len(changes) > 1:
+        raise InputError(f"give only one of {' and '.join(changes)}")
+    component = benchmarks.BENCHMARKS[benchmark.lower()]
+    network = benchmarks.generate(component, seed, component.check(params))
+    for change, level in changes.items():
+        percent = Parameter(change, Percent, None).check(level)
+        source = changed(network, change, percent, seed)
+        network = with_realised(source if isinstance(source, Network) else source.level(percent))
+    return network

@@ -1,0 +1,84 @@
+"""Writing a results folder: the tables from the store, and the figures and page from the tables."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import yaml
+
+from harness.api.results import Results
+from harness.core.seeds import digest
+from harness.plugins.versions import source_digest
+from harness.runner.folder import earlier_manifest, replacing, set_aside
+from harness.runner.manifest import describe, plain
+from harness.runner.study import Study
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+# What only the store can give. All else in a folder is drawn from these.
+_FROM_STORE = ("results.parquet", "candidates.parquet", "partitions.parquet", "networks.parquet")
+_FROM_STORE += ("config.yaml", "debug.log")
+
+
+def publish(study: Study, out: Path, *, debug: bool = False, force: bool = False) -> None:
+    folder, manifest, config = out / study.experiment.name, describe(study), plain(study.experiment.resolved)
+    manifest["store"] = study.store.identity
+    manifest["fingerprint"] = digest(manifest, config, study.fingerprint(), source_digest(), debug)
+    earlier = earlier_manifest(folder)
+    if not force and _is_current(folder, earlier, manifest) and not study.store.has_unstored:
+        return
+    if earlier and earlier.get("store") != manifest["store"]:
+        study.progress.say(f"{folder} held work that this store lacks, and is now {set_aside(folder)}.")
+    if study.store.has_unstored:
+        manifest["fingerprint"] = None
+
+    import pyarrow.parquet as pq
+
+    from harness.runner.frames import to_frame
+    from harness.runner.tables import result_tables, write_networks, write_partitions
+
+    results, candidates = result_tables(study)
+    table = to_frame(results)
+    pending = int((table["status"] == "pending").sum())
+    manifest["incomplete"] = (
+        f"Incomplete: {pending:,} of {len(table):,} rows are pending." if pending else None
+    )
+    with replacing(folder, manifest) as staging:
+        pq.write_table(results, staging / "results.parquet", compression="zstd")
+        pq.write_table(candidates, staging / "candidates.parquet", compression="zstd")
+        write_partitions(staging / "partitions.parquet", study, (results, candidates))
+        write_networks(staging / "networks.parquet", study)
+        (staging / "config.yaml").write_text(
+            yaml.safe_dump(config, sort_keys=False, allow_unicode=True), "utf-8"
+        )
+        if debug:
+            with (staging / "debug.log").open("w", encoding="utf-8") as log:
+                log.writelines(study.logs())
+        _draw(staging, table, to_frame(candidates), manifest)
+
+
+def redraw(results: Results) -> Results:
+    manifest = dict(results.manifest)
+    table, candidates = results.table, results.candidates
+    with replacing(results.folder, manifest, keep=_FROM_STORE) as staging:
+        _draw(staging, table, candidates, manifest)
+    return Results(results.folder)
+
+
+def _is_current(folder: Path, earlier: dict[str, Any], manifest: dict[str, Any]) -> bool:
+    same = earlier.get("fingerprint") == manifest["fingerprint"] and not earlier.get("unfinished")
+    return same and all(
+        (folder / name).is_file() and (folder / name).stat().st_size == size
+        for name, size in earlier["files"].items()
+    )
+
+
+def _draw(staging: Path, table: pd.DataFrame, candidates: pd.DataFrame, manifest: dict[str, Any]) -> None:
+    from harness.analysis.summary import summarise
+    from harness.report.build import write_report
+
+    summarise(table, manifest).to_parquet(staging / "summary.parquet", index=False)
+    written = write_report(staging, table, candidates, manifest)
+    manifest["figures"] = [path.name for path in written if path.suffix == ".png"]

@@ -1,0 +1,152 @@
+"""A results folder, opened."""
+
+from __future__ import annotations
+
+from base64 import b64encode
+from functools import cached_property, lru_cache
+from html import escape
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from harness.core.errors import InputError
+from harness.core.network import Network
+from harness.core.partition import Communities
+from harness.runner.codec import Fields, Source, communities_from, network_of, source_from
+from harness.runner.folder import read_manifest
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from harness.analysis.findings import Finding
+
+
+class Results:
+    """The tables, partitions and networks of one experiment. Nothing is regenerated, and no code is run.
+
+    Attributes:
+        folder: Where they are.
+        manifest: The experiment's entries, and the versions and machine behind them.
+    """
+
+    def __init__(self, folder: str | Path) -> None:
+        self.folder = Path(folder)
+        self.manifest = read_manifest(self.folder)
+        if self.manifest.get("unfinished"):
+            raise InputError("these results were stopped while being written; run their config again", folder)
+        self._row_group = lru_cache(maxsize=2)(self._read_row_group)
+        self._source = lru_cache(maxsize=2)(self._read_source)
+
+    def __repr__(self) -> str:
+        return f"Results({self.manifest['name']!r}, {len(self.table):,} rows, in {str(self.folder)!r})"
+
+    def _repr_html_(self) -> str:
+        """In a notebook: the findings and the main figure."""
+        lines = [f"<b>{escape(repr(self))}</b>", escape(self.manifest["incomplete"] or ""), "<ul>"]
+        for finding in self.findings:
+            about = ", ".join(filter(None, (finding.benchmark, finding.curve)))
+            lines.append(f"<li><b>{escape(about)}</b> {escape(finding.text)}</li>")
+        images = (b64encode(path.read_bytes()).decode() for path in self.figures[:1])
+        lines += [
+            "</ul>",
+            *(f'<img style="max-width:100%" src="data:image/png;base64,{png}">' for png in images),
+        ]
+        return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(lines)}</div>'
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        """Plain sentences on which algorithm can be trusted, and where it fails."""
+        from harness.analysis.findings import findings
+
+        return findings(self.table, self.manifest)
+
+    @property
+    def figures(self) -> list[Path]:
+        """The PNG files, the main one first. A PDF and an SVG lie beside each."""
+        return [self.folder / "figures" / Path(name).name for name in self.manifest["figures"]]
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        """One row for each network, algorithm entry, grid point and run."""
+        return self._frame("results.parquet")
+
+    @cached_property
+    def candidates(self) -> pd.DataFrame:
+        """The rows behind each `by` and `tune`."""
+        return self._frame("candidates.parquet")
+
+    @cached_property
+    def summary(self) -> pd.DataFrame:
+        """One row for each benchmark, replicate and curve."""
+        return self._frame("summary.parquet")
+
+    def partition(self, row: int) -> Communities:
+        """That row's answer: `.labels` for a partition, and `.communities` for node sets."""
+        status, key = self.table.loc[row, ["status", "partition_id"]]
+        if status != "ok":
+            raise InputError(f"row {row} has no partition, since its status is {status!r}")
+        fields = self._fields("partitions.parquet", self._partition_places[key])
+        source = self._source(self._network_places[self.table.at[row, "network_id"]][0])
+        names = (source.graph if isinstance(source, Network) else source.union).node_names
+        return communities_from(fields, fields["n_nodes"]).named(names)
+
+    def network(self, row: int) -> Network:
+        """That row's network: `.graph`, and `.truth` or `.initial` and `.final`."""
+        key = self.table.at[row, "network_id"]
+        if not isinstance(key, str):
+            raise InputError(f"row {row}'s network has not been made yet")
+        place, level = self._network_places[key]
+        return network_of(self._source(place), level)
+
+    def _read_source(self, place: tuple[int, int]) -> Source:
+        return source_from(self._fields("networks.parquet", place))
+
+    @cached_property
+    def _partition_places(self) -> dict[str, tuple[int, int]]:
+        return {
+            row["partition_id"]: place for place, row in self._index("partitions.parquet", ["partition_id"])
+        }
+
+    @cached_property
+    def _network_places(self) -> dict[str, tuple[tuple[int, int], float | None]]:
+        return {
+            key: (place, level)
+            for place, row in self._index("networks.parquet", ["network_ids", "conversions"])
+            for key, level in zip(row["network_ids"], row["conversions"], strict=True)
+        }
+
+    def _open(self, name: str) -> Any:
+        import pyarrow as pa
+        import pyarrow.parquet as pq
+
+        try:
+            return pq.ParquetFile(self.folder / name)
+        except (OSError, pa.ArrowException) as error:
+            raise InputError(f"cannot read this table: {error}", self.folder / name) from None
+
+    def _frame(self, name: str) -> pd.DataFrame:
+        from harness.runner.frames import to_frame
+
+        with self._open(name) as file:
+            return to_frame(file.read())
+
+    def _index(self, name: str, columns: list[str]) -> list[tuple[tuple[int, int], dict[str, Any]]]:
+        with self._open(name) as file:
+            groups = (file.read_row_group(group, columns).to_pylist() for group in range(file.num_row_groups))
+            return [
+                ((group, row), values) for group, rows in enumerate(groups) for row, values in enumerate(rows)
+            ]
+
+    def _read_row_group(self, name: str, group: int) -> Any:
+        with self._open(name) as file:
+            return file.read_row_group(group)
+
+    def _fields(self, name: str, place: tuple[int, int]) -> Fields:
+        table = self._row_group(name, place[0])
+        cells = ((column, table[column][place[1]]) for column in table.column_names)
+        return {
+            column: np.array(cell.values) if hasattr(cell, "values") else cell.as_py()
+            for column, cell in cells
+            if cell.is_valid
+        }

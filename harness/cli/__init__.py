@@ -1,0 +1,81 @@
+"""The `harness` command: arguments and printing only."""
+
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Annotated, NoReturn
+
+import typer
+
+from harness.core.errors import InputError
+
+_VERBS = {
+    "experiment": "run plan report export",
+    "reproduce": "reproduce",
+    "detect": "detect",
+    "score": "score",
+    "enrich": "enrich",
+    "listing": "list",
+    "own": "new check",
+}
+BAD_INPUT, INTERRUPTED = 2, 130
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(import_module("harness").__version__)
+        raise typer.Exit
+
+
+def _top(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show it and exit.")
+    ] = False,
+) -> None:
+    """Benchmarks for community detection. Start with: harness run closed_rc75"""
+
+
+def _app() -> typer.Typer:
+    app = typer.Typer(
+        callback=_top,
+        no_args_is_help=True,
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    for module, verbs in _VERBS.items():
+        if not os.path.exists(os.path.dirname(__file__) + f"/{module}.py"):
+            continue  # TEMP
+        for verb in verbs.split():
+            functions = vars(import_module(f"{__name__}.{module}"))
+            app.command(verb)(functions.get(f"{verb}_") or functions[verb])
+    return app
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command line, and give its exit status."""
+    try:
+        _app()(arguments, prog_name="harness")
+    except SystemExit as end:
+        if end.code == INTERRUPTED:
+            print(
+                "\nStopped. What a run had finished is stored, and the same command resumes it.",
+                file=sys.stderr,
+            )
+        return int(end.code or 0)
+    except InputError as error:
+        print(f"error: {error}", *filter(None, getattr(error, "__notes__", ())), sep="\n", file=sys.stderr)
+    except OSError as error:  # a full disk, or a folder that is read-only
+        print(f"error: {InputError(error.strerror or str(error), error.filename)}", file=sys.stderr)
+    return BAD_INPUT
+
+
+def entry_point() -> NoReturn:
+    # A scheduler's SIGTERM, or a closed terminal, gets the same orderly stop as Ctrl-C.
+    for name in ("SIGTERM", "SIGHUP"):
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
+            signal.signal(getattr(signal, name), signal.default_int_handler)
+    sys.exit(main())

@@ -1,0 +1,36 @@
+"""Printing in which a user's text is never read as markup."""
+
+import sys
+import textwrap
+from collections.abc import Iterable, Sequence
+from shutil import get_terminal_size
+
+MAX_WIDTH = 110
+
+
+def say(text: str = "", *, indent: int = 0) -> None:
+    """Long lines wrap on a terminal only, so that a pipe gets one line for each."""
+    if indent and sys.stdout.isatty():
+        width = min(get_terminal_size().columns, MAX_WIDTH)
+        print(textwrap.fill(text, width, initial_indent=" " * indent, subsequent_indent=" " * (indent + 2)))
+    else:
+        print(textwrap.indent(text, " " * indent))
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Columns of numbers go to the right. No cell is ever cut short."""
+    body = [[_text(cell) for cell in row] for row in rows]
+    columns = []
+    for place, title in enumerate(header):
+        cells = [row[place] for row in body]
+        width = max(map(len, [title, *cells]))
+        numeric = all(cell.lstrip("-+")[:1].isdigit() or cell in ("", "-") for cell in cells)
+        columns.append([cell.rjust(width) if numeric else cell.ljust(width) for cell in (title, *cells)])
+    for line in zip(*columns, strict=True):
+        print("  ".join(line).rstrip())
+
+
+def _text(cell: object) -> str:
+    if isinstance(cell, float):
+        return f"{cell:,.2f}" if abs(cell) >= 10 else f"{cell:.4f}"
+    return "-" if cell is None else f"{cell:,}" if type(cell) is int else str(cell)

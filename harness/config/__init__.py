@@ -1,0 +1,1 @@
+"""From YAML with line numbers, or a dict, to a validated Experiment."""

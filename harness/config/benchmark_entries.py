@@ -1,0 +1,87 @@
+"""The `benchmarks` section."""
+
+from harness.benchmarks.changes import CHANGES, Percent
+from harness.config.algorithm_entries import AlgorithmSection
+from harness.config.calls import code_of, entry_fields, points_of, refuse_other_keys
+from harness.config.experiment import BenchmarkEntry, Limits, Reference
+from harness.config.tree import Node, setting
+from harness.config.values import values_of
+from harness.core.errors import unknown_name
+from harness.core.parameters import ANY_NAME
+from harness.plugins.code import Code
+
+KEYS = ("use", "params", "sweep", "weighted", "random_start", "reference", "depends")
+QUICK_VALUES = {"conversion": 11}
+QUICK_OTHER_VALUES = 5
+
+
+def read_benchmark(label: str, node: Node, algorithms: AlgorithmSection, quick: bool) -> BenchmarkEntry:
+    fields = entry_fields(label, node, KEYS)
+    code = code_of("benchmark", fields.get("use", node.holding(label)))
+    refuse_other_keys(label, node, fields, KEYS, code)
+    component = code.describe()
+    sweep = fields["sweep"].mapping("sweep") if "sweep" in fields else {}
+    for name, item in sweep.items():
+        if name not in (*CHANGES, *component.parameters) and ANY_NAME not in component.parameters:
+            raise item.error(unknown_name("thing to sweep:", name, (*CHANGES, *component.parameters)))
+    axes = {name: values_of(name, item) for name, item in sweep.items()}
+    if quick:
+        for name in axes:
+            axes[name] = _thinned(axes[name], QUICK_VALUES.get(name, QUICK_OTHER_VALUES))
+            sweep[name].value = axes[name]
+
+    change, *others = [name for name in axes if name in CHANGES] or [None]
+    if others:
+        raise sweep[str(others[0])].error(f"a benchmark can sweep {change} or {others[0]}, not both")
+    levels = tuple(_per_cent(change, item) for item in axes.pop(change)) if change else ()
+    random_start = setting(fields, "random_start", bool, False)
+    if random_start and change != "conversion":
+        raise fields["random_start"].error("`random_start` is for a closed benchmark: sweep `conversion`")
+    weighted = setting(fields, "weighted", bool, True)
+    if not weighted and "weighted" in component.parameters:  # lets a file with negative weights be read
+        params = fields.get("params", node.holding(None))
+        fields["params"] = params.holding(params.mapping("params") | {"weighted": fields["weighted"]})
+    may_lack_truth = component.fixed or type(code) is not Code or code.name == "random_graph"
+    needs_reference = "reference" in fields or random_start or (change == "conversion" and may_lack_truth)
+    return BenchmarkEntry(
+        label=label,
+        points=points_of(code, node, fields, axes),
+        change=change,
+        levels=levels,
+        fixed=component.fixed,
+        weighted=weighted,
+        random_start=random_start,
+        reference=_reference(node, fields.get("reference"), algorithms) if needs_reference else None,
+        place=(node.source, node.line),
+    )
+
+
+def _thinned(items: list[Node], count: int) -> list[Node]:
+    """At most `count`, evenly spaced, with the first and the last."""
+    places = {round(step * (len(items) - 1) / (count - 1)) for step in range(count)}
+    return [items[place] for place in sorted(places)]
+
+
+def _per_cent(name: str, item: Node) -> float:
+    level = item.typed(name, Percent)
+    return int(level) if level.is_integer() else level
+
+
+def _reference(place: Node, node: Node | None, algorithms: AlgorithmSection) -> Reference:
+    stated = node is not None
+    if node is None:  # the built-ins at their defaults, whichever algorithms the config compares
+        algorithms = AlgorithmSection({}, Limits(), {})
+        node = place.holding([place.holding("infomap"), place.holding("scluster")])
+    if not isinstance(node.value, dict):
+        node = node.holding({"best_of": node})
+    entry = algorithms.read("reference", node, any_built_in=True)
+    members = entry.with_members().values()
+    if entry.told or any(member.tune for member in members):
+        raise node.error("a reference has no truth to be told or tuned by")
+    runs = tuple(
+        (point.call, run, member.cut)
+        for member in members
+        for point in member.points
+        for run in range(member.runs)
+    )
+    return Reference(runs, entry.by, entry.cut, stated)

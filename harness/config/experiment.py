@@ -1,0 +1,133 @@
+"""A validated experiment: what the runner is given."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from harness.plugins.code import Call, Code
+
+TOLD = "truth"  # as a parameter's value: the planted number of groups
+
+
+class Limits(NamedTuple):
+    seconds: float = math.inf
+    megabytes: float = math.inf
+
+
+@dataclass(frozen=True)
+class Point:
+    """One combination of a sweep or grid: the `values` that vary, and the whole call."""
+
+    values: Mapping[str, Any]
+    call: Call
+
+    @cached_property
+    def told(self) -> list[str]:
+        return [name for name, value in self.call.params.items() if isinstance(value, str) and value == TOLD]
+
+
+@dataclass(frozen=True)
+class Tuning:
+    by: Code
+    replicates: int
+
+
+@dataclass(frozen=True)
+class AlgorithmEntry:
+    """Either a method, with at least one point, or the best of some other entries.
+
+    Attributes:
+        by: None keeps every run; for `best_of`, it means by Surprise.
+    """
+
+    label: str
+    points: tuple[Point, ...] = ()
+    best_of: tuple[AlgorithmEntry, ...] = ()
+    runs: int = 1
+    cut: Code | None = None
+    by: Code | None = None
+    tune: Tuning | None = None
+    limits: Limits = Limits()  # noqa: RUF009
+    weighted: bool = True
+
+    @property
+    def selects(self) -> bool:
+        return bool(self.best_of) or self.by is not None
+
+    @cached_property
+    def told(self) -> bool:
+        return any(point.told for point in self.points) or any(member.told for member in self.best_of)
+
+    def with_members(self) -> dict[str, AlgorithmEntry]:
+        """This entry and all that it draws on, by label."""
+        entries = {self.label: self}
+        for member in self.best_of:
+            entries |= member.with_members()
+        return entries
+
+
+@dataclass(frozen=True)
+class Reference:
+    """The selection that gives a starting partition.
+
+    Attributes:
+        runs: Each call with its run number and its own cut.
+        stated: Whether the config asks for it, rather than it being the default.
+    """
+
+    runs: tuple[tuple[Call, int, Code | None], ...]
+    by: Code | None
+    cut: Code | None
+    stated: bool
+
+
+@dataclass(frozen=True)
+class BenchmarkEntry:
+    """A family of networks.
+
+    Attributes:
+        change: What is done to each base network at each of the `levels`, such as "conversion"; or None.
+        fixed: Whether the base is a real network, the same for every seed.
+        place: The file and line, for errors found when a network is made.
+    """
+
+    label: str
+    points: tuple[Point, ...]
+    change: str | None
+    levels: tuple[float, ...]
+    fixed: bool
+    weighted: bool
+    random_start: bool
+    reference: Reference | None
+    place: tuple[str, int | None]
+
+    @property
+    def closed(self) -> bool:
+        return self.change == "conversion"
+
+    @property
+    def swept(self) -> list[str]:
+        return [*filter(None, [self.change]), *self.points[0].values]
+
+    @property
+    def varies(self) -> bool:
+        """Whether another replicate is another network."""
+        return not self.fixed or self.change is not None
+
+
+@dataclass(frozen=True)
+class Experiment:
+    name: str
+    description: str
+    seed: int
+    replicates: int
+    tolerance: float
+    benchmarks: tuple[BenchmarkEntry, ...]
+    algorithms: tuple[AlgorithmEntry, ...]
+    metrics: Mapping[str, Code]
+    resolved: Mapping[str, Any]  # the config as plain data, with nothing left to look up
+    quick: bool = False

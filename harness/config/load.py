@@ -1,0 +1,132 @@
+"""The top level of a config."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Annotated
+
+from annotated_types import Ge, Le
+
+from harness.config.algorithm_entries import AlgorithmSection, read_limits
+from harness.config.benchmark_entries import read_benchmark
+from harness.config.calls import code_of
+from harness.config.experiment import AlgorithmEntry, Experiment, Limits
+from harness.config.sources import SECTIONS, Config, Overrides, read_config
+from harness.config.tree import Node, setting
+from harness.config.values import Count
+from harness.core.columns import is_reserved
+from harness.core.errors import InputError
+from harness.metrics.closed import DEFAULT_TOLERANCE
+from harness.metrics.scoring import INPUTS
+from harness.plugins.code import Code
+
+KEYS = ("name", "description", "extends", "seed", "replicates", *SECTIONS, "metrics")
+KEYS += ("tolerance", "timeout", "memory")
+DEFAULT_METRICS = ("ami", "nmi", "vi", "surprise", "modularity")
+QUICK_REPLICATES = 2
+MAX_RUNS = 10_000_000
+
+
+def load_experiment(config: Config, overrides: Overrides = (), *, quick: bool = False) -> Experiment:
+    tree = read_config(config, overrides)
+    fields = tree.mapping("a config", KEYS)
+    for section in SECTIONS:
+        if section not in fields or not fields[section].value:
+            raise fields.get(section, tree).error(f"a config needs at least one entry under `{section}`")
+    metrics = _metrics(fields.get("metrics") or Node.of(DEFAULT_METRICS, tree.source, tree.folder))
+    section = AlgorithmSection(fields["algorithms"].value, read_limits(fields, Limits()), metrics)
+    algorithms = tuple(map(section.entry, section.nodes))
+    nodes = fields["benchmarks"].value
+    benchmarks = tuple(read_benchmark(label, node, section, quick) for label, node in nodes.items())
+    replicates = setting(fields, "replicates", Count, 1)
+    settings = {
+        "name": _name(fields["name"]) + ("-quick" if quick else ""),
+        "description": fields["description"].text("description") if "description" in fields else "",
+        "seed": setting(fields, "seed", int, 0),
+        "replicates": min(replicates, QUICK_REPLICATES) if quick else replicates,
+        "tolerance": setting(fields, "tolerance", Annotated[float, Ge(0), Le(1)], DEFAULT_TOLERANCE),
+    }
+    experiment = Experiment(
+        **settings,
+        benchmarks=benchmarks,
+        algorithms=algorithms,
+        metrics=_with_choosing_measures(metrics, algorithms),
+        resolved=tree.plain() | settings,
+        quick=quick,
+    )
+    _check_whole(experiment, fields)
+    return experiment
+
+
+def _name(node: Node) -> str:
+    name = node.text("name")
+    if not re.fullmatch(r'[^./\\:*?"<>|][^/\\:*?"<>|]{0,99}', name) or not name.isprintable():
+        raise node.error(
+            f"the name {name!r} must do as a folder's: at most 100 characters, no dot first, "
+            'and none of / \\ : * ? " < > |'
+        )
+    return name
+
+
+def _metrics(node: Node) -> dict[str, Code]:
+    items = node.items()
+    if isinstance(node.value, str) and ":" not in node.value:  # `metrics: vi, nmi`, without the brackets
+        items = [node.holding(name) for name in re.findall(r"[^,;\s]+", node.value)]
+    metrics: dict[str, Code] = {}
+    for item in items:
+        code = _metric(item)
+        if code.name in metrics or is_reserved(code.name):
+            raise item.error(f"the table already has a column {code.name!r}")
+        if strange := [name for name in code.describe().wants if name not in INPUTS]:
+            raise item.error(f"a metric's arguments are among {', '.join(INPUTS)}; got {strange[0]!r}")
+        metrics[code.name] = code
+    return metrics
+
+
+def _metric(node: Node) -> Code:
+    """A name, or `{use, name, higher_is_better}` for the user's own."""
+    if not isinstance(node.value, dict):
+        return code_of("metric", node)
+    fields = node.mapping("a metric", ("use", "name", "higher_is_better", "covers"))
+    if "use" not in fields:
+        raise node.error("a metric needs `use`")
+    code = code_of("metric", fields["use"])
+    if type(code) is Code and len(fields) > 1:
+        raise node.error(f"{code.name} is built in, and cannot be changed")
+    traits = {
+        key: fields[key].typed(key, bool | None) for key in ("higher_is_better", "covers") if key in fields
+    }
+    return replace(code, name=fields["name"].text("name") if "name" in fields else code.name, traits=traits)
+
+
+def _with_choosing_measures(metrics: dict[str, Code], entries: Iterable[AlgorithmEntry]) -> dict[str, Code]:
+    """The table shows whatever a choice went by."""
+    chosen_by = dict(metrics)
+    for entry in entries:
+        codes = [entry.by, entry.tune.by if entry.tune else None]
+        if entry.best_of and entry.by is None:
+            codes += [Code.built_in("metric", name) for name in ("surprise", "asymptotic_surprise")]
+        for code in filter(None, codes):
+            if chosen_by.setdefault(code.name, code).key != code.key:
+                raise InputError(f"two different metrics are called {code.name!r}; give one a `name`")
+    return chosen_by
+
+
+def _check_whole(experiment: Experiment, fields: Mapping[str, Node]) -> None:
+    tuned = [entry for entry in experiment.algorithms if entry.tune]
+    n_networks = 0
+    for benchmark in experiment.benchmarks:
+        node = fields["benchmarks"].value[benchmark.label]
+        if taken := [name for name in benchmark.swept if name in experiment.metrics or is_reserved(name)]:
+            raise node.error(f"{taken[0]!r} cannot be swept: the table already has a column of that name")
+        if tuned and benchmark.fixed:
+            raise node.error(
+                f"{tuned[0].label!r} must be tuned on networks other than those reported, "
+                f"but {benchmark.label!r} is one real network"
+            )
+        replicates = experiment.replicates if benchmark.varies else 1
+        replicates += max((entry.tune.replicates for entry in tuned if entry.tune), default=0)
+        n_networks += replicates * len(benchmark.points) * max(len(benchmark.levels), 1)
+    n_runs = n_networks * sum(max(len(entry.points), 1) * entry.runs for entry in experiment.algorithms)
+    if n_runs > MAX_RUNS:
+        raise fields["algorithms"].error(f"this experiment has {n_runs:,} runs; the limit is {MAX_RUNS:,}")

@@ -1,0 +1,154 @@
+"""Finding a config, and merging it with those it extends and with `--set`."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from harness.config.tree import Node
+from harness.config.yaml_text import add_once, parse_yaml, read_yaml
+from harness.core.errors import InputError, unknown_name
+from harness.core.shipped import shipped_folder
+from harness.plugins.files import exists
+
+Config = str | Path | Mapping[str, Any]
+Overrides = Iterable[str] | Mapping[str, Any]
+
+SECTIONS = ("benchmarks", "algorithms")
+
+
+def shipped_configs() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(shipped_folder("configs").rglob("*.yaml"))}
+
+
+def find_config(name: str | Path, folder: Path, besides: Path | None = None) -> Path:
+    """A file, or else a shipped config. A user's `published.yaml` may extend the shipped `published`."""
+    path = folder / name
+    for candidate in (path, Path(f"{path}.yaml"), Path(f"{path}.yml")):
+        if (
+            exists(candidate)
+            and candidate.is_file()
+            and (candidate == path or candidate.resolve() != besides)
+        ):
+            return candidate
+    shipped = shipped_configs()
+    if Path(name).parent.name in ("", "configs") and Path(name).stem in shipped:
+        if not Path(name).suffix:
+            return shipped[Path(name).stem]
+        raise InputError(f"there is no file {str(path)!r}; the shipped config is called {Path(name).stem!r}")
+    raise InputError(
+        f"there is no file {str(path)!r}, and it is an {unknown_name('config', str(name), shipped)}"
+    )
+
+
+def read_config(config: Config, overrides: Overrides = ()) -> Node:
+    """One tree, with a `name` and without `extends`."""
+    if isinstance(config, Mapping):
+        tree, name, trail = Node.of(config, "config", Path.cwd()), "experiment", ()
+        tree = _extended(tree, trail)
+    else:
+        path = find_config(config, Path())
+        tree, name = _extended(read_yaml(path), (path.resolve(),)), path.stem
+    tree.value.setdefault("name", tree.holding(name))
+    if isinstance(overrides, Mapping):
+        changes = [(key, Node.of(value, f"overrides.{key}", Path.cwd())) for key, value in overrides.items()]
+    else:
+        changes = [_assignment(text) for text in overrides]
+    for key, value in changes:
+        tree = _merged(tree, _tidied(_nested(key, value, tree)))
+    for section in SECTIONS:
+        if section in tree.value:
+            entries = tree.value[section].mapping(section)
+            tree.value[section].value = {
+                label: item for label, item in entries.items() if item.value is not False
+            }
+    return tree
+
+
+def _extended(tree: Node, trail: tuple[Path, ...]) -> Node:
+    tree = _tidied(tree)
+    parent = tree.value.pop("extends", None)
+    if parent is None:
+        return tree
+    with parent.blamed():
+        path = find_config(parent.text("extends"), parent.folder, besides=trail[-1] if trail else None)
+    if path.resolve() in trail:
+        raise parent.error(f"{path.name} extends itself, directly or through another config")
+    base = _extended(read_yaml(path), (*trail, path.resolve()))
+    # Under the same name, its results would replace those of the config that it extends.
+    base.value.pop("name", None)
+    return _merged(base, tree)
+
+
+def _tidied(tree: Node) -> Node:
+    """Our own keys in lower case, and each section as a mapping of labels to entries."""
+    top = _lower_keys(tree, "a config")
+    for section in set(SECTIONS) & top.keys():
+        node, entries = top[section], dict[str, Node]()
+        for item in node.items():
+            listed = (
+                item.value if isinstance(item.value, dict) else {item.text("a label"): item.holding(None)}
+            )
+            for label, entry in listed.items():
+                is_mapping = isinstance(entry.value, dict)
+                add_once(entries, label, entry.holding(_lower_keys(entry, label)) if is_mapping else entry)
+        top[section] = node.holding(entries)
+    return tree.holding(top)
+
+
+def _lower_keys(node: Node, what: str) -> dict[str, Node]:
+    lowered: dict[str, Node] = {}
+    for key, item in node.mapping(what).items():
+        add_once(lowered, key.lower(), item)
+    return lowered
+
+
+def _merged(base: Node, change: Node, trail: tuple[str, ...] = ()) -> Node:
+    """Mappings merge by key, lists replace, and `false` removes an entry."""
+    is_entry = len(trail) == 2 and trail[0] in SECTIONS
+    if is_entry and change.value is None and base.value is not False:
+        return base
+    if not (isinstance(base.value, dict) and isinstance(change.value, dict)):
+        return change
+    merged = dict(base.value)
+    for key, item in change.value.items():
+        if key in merged:
+            removes = item.value is False and (
+                trail[-1:] in (("sweep",), ("grid",)) or (is_entry and key in _REMOVABLE)
+            )
+            merged[key] = _merged(merged[key], item, (*trail, key))
+            if removes:
+                del merged[key]
+        elif item.value is False and len(trail) == 1 and trail[0] in SECTIONS:
+            raise item.error(unknown_name("entry to remove:", key, merged))
+        else:
+            merged[key] = item
+    # A parameter is fixed or swept, and the later config decides which.
+    for new, old in (("params", "sweep"), ("params", "grid"), ("sweep", "params"), ("grid", "params")):
+        if is_entry and new in change.value and old in merged and old not in change.value:
+            taken = change.value[new].value if isinstance(change.value[new].value, dict) else ()
+            kept = {key: item for key, item in merged[old].mapping(old).items() if key not in taken}
+            merged[old] = merged[old].holding(kept)
+    # An option has no line, so errors about the whole still point into the file.
+    return (base if change.line is None else change).holding(merged)
+
+
+_REMOVABLE = ("sweep", "grid", "params", "by", "cut", "tune", "reference", "depends", "timeout", "memory")
+
+
+def _assignment(text: str) -> tuple[str, Node]:
+    key, equals, value = text.partition("=")
+    if not (equals and key.strip()):
+        raise InputError("write KEY=VALUE, as in replicates=10", f"--set {text}")
+    return key.strip(), parse_yaml(value, f"--set {text}", Path.cwd(), lines=False)
+
+
+def _nested(key: str, node: Node, tree: Node) -> Node:
+    """The key `a.b` as the tree {a: {b: node}}."""
+    keys = key.split(".")
+    if keys[0] in SECTIONS and keys[0] in tree.value:  # a label may itself hold dots
+        labels = tree.value[keys[0]].value
+        end = next((end for end in range(len(keys), 1, -1) if ".".join(keys[1:end]) in labels), 2)
+        keys[1:end] = [".".join(keys[1:end])] if keys[1:] else []
+    for part in reversed(keys):
+        node = node.holding({part: node})
+    return node

@@ -1,0 +1,1 @@
+"""From a name in a config to code that can be keyed, sent to a worker and run there."""

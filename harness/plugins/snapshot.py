@@ -1,0 +1,178 @@
+"""A copy of the user's own modules, taken when the config is read.
+
+Workers import from the copy, never from disk. So the code that runs is the code in the key, even if the
+user edits a file meanwhile or the worker is on another machine.
+"""
+
+from __future__ import annotations
+
+import ast
+import linecache
+import site
+import sys
+import sysconfig
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+from importlib.abc import Loader, MetaPathFinder
+from importlib.machinery import ModuleSpec, PathFinder
+from importlib.util import decode_source, resolve_name, spec_from_file_location
+from pathlib import Path
+from types import ModuleType
+from typing import NamedTuple
+
+from harness.core.seeds import digest
+from harness.plugins.files import relocated
+from harness.plugins.versions import version_of
+
+_INSTALLED = [
+    Path(folder).resolve()
+    for folder in (sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages())
+] + [Path(__file__).resolve().parents[1]]
+
+
+class Source(NamedTuple):
+    path: Path
+    text: bytes
+
+
+@dataclass
+class Snapshot:
+    """What a function imports.
+
+    Attributes:
+        sources: The user's Python modules by name.
+        binaries: The digests of the user's compiled modules, which are imported from disk.
+        libraries: Installed modules that the user's code imports.
+    """
+
+    search_path: list[str]
+    sources: dict[str, Source] = field(default_factory=dict)
+    binaries: dict[str, str] = field(default_factory=dict)
+    libraries: set[str] = field(default_factory=set)
+
+    @cached_property
+    def versions(self) -> dict[str, str]:
+        """Of the libraries, on the machine where the snapshot was finished."""
+        packages = {name.partition(".")[0] for name in self.libraries} - {"harness", *sys.stdlib_module_names}
+        return {name: version_of(name) for name in sorted(packages)}
+
+    def identity(self) -> dict[str, str]:
+        own = {f"module {name}": digest(source.text) for name, source in self.sources.items()}
+        return own | self.binaries | self.versions
+
+    def add(self, name: str, path: Path) -> None:
+        self.sources[name] = Source(path, path.read_bytes())
+
+    def add_imports(self, names: Iterable[str]) -> None:
+        """Add these modules, and all that the user's modules import, inside functions too. Nothing is run."""
+        waiting, seen = [*names, *self.sources], set()
+        while waiting:
+            if (name := waiting.pop()) in seen:
+                continue
+            seen.add(name)
+            if "." in name:
+                waiting.append(name.rpartition(".")[0])
+            if name not in self.sources and (spec := _find_without_running(name)):
+                self.consider(spec)
+            if name in self.sources:
+                waiting.extend(_imported_names(name, self.sources[name]))
+
+    def consider(self, spec: ModuleSpec) -> None:
+        if spec.origin is None:  # a folder without __init__.py
+            folder = next(iter(spec.submodule_search_locations or ()), None)
+            if folder and _is_own(Path(folder)):
+                self.sources[spec.name] = Source(Path(folder, "__init__.py"), b"")
+        elif not (spec.has_location and _is_own(Path(spec.origin))):
+            self.libraries.add(spec.name)
+        elif spec.origin.endswith(".py"):
+            self.add(spec.name, Path(spec.origin).absolute())
+        else:
+            self.binaries[f"module {spec.name}"] = digest(Path(spec.origin).read_bytes())
+
+
+class Importer(MetaPathFinder, Loader):
+    """Serves a snapshot's modules. Each importer has its own, so two plugins may both have a `helpers`."""
+
+    def __init__(self, snapshot: Snapshot, mirror: Path | None = None, *, recording: bool = False) -> None:
+        self.snapshot, self.mirror, self.recording = snapshot, mirror, recording
+        self.modules: dict[str, ModuleType] = {}
+
+    @contextmanager
+    def active(self) -> Iterator[None]:
+        hidden = {name: sys.modules.pop(name) for name in self.snapshot.sources if name in sys.modules}
+        usual_path = sys.path[:]
+        sys.modules.update(self.modules)
+        sys.path[:0] = self.snapshot.search_path
+        sys.meta_path.insert(0, self)
+        try:
+            yield
+        finally:
+            sys.meta_path.remove(self)
+            sys.path[:] = usual_path
+            self.modules = {
+                name: sys.modules.pop(name) for name in self.snapshot.sources if name in sys.modules
+            }
+            sys.modules.update(hidden)
+
+    def find_spec(
+        self, name: str, path: Sequence[str] | None = None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        # Recording catches the imports that reading cannot, such as those after a change to sys.path.
+        if self.recording and name not in self.snapshot.sources:
+            spec = _ask_finders(name, path)
+            if spec and spec.has_location and _is_own(Path(str(spec.origin))):
+                self.snapshot.consider(spec)
+        if name not in self.snapshot.sources:
+            return None
+        file = relocated(self.snapshot.sources[name].path, self.mirror)
+        folders = [str(file.parent)] if file.name == "__init__.py" else None
+        return spec_from_file_location(name, file, loader=self, submodule_search_locations=folders)
+
+    def exec_module(self, module: ModuleType) -> None:
+        text, file = self.snapshot.sources[module.__name__].text, str(module.__file__)
+        code = compile(text, file, "exec", dont_inherit=True)
+        linecache.cache[file] = (len(text), None, decode_source(text).splitlines(keepends=True), file)
+        exec(code, vars(module))
+
+
+def _is_own(path: Path) -> bool:
+    resolved = path.resolve()
+    return not any(resolved.is_relative_to(folder) for folder in _INSTALLED)
+
+
+def _ask_finders(name: str, path: Sequence[str] | None) -> ModuleSpec | None:
+    finders = (finder for finder in sys.meta_path if not isinstance(finder, Importer))
+    return next(filter(None, (finder.find_spec(name, path) for finder in finders)), None)
+
+
+def _find_without_running(name: str) -> ModuleSpec | None:
+    package, _, last = name.rpartition(".")
+    if not package:
+        return _ask_finders(name, None)
+    parent = _find_without_running(package)
+    if parent is None or not parent.submodule_search_locations:
+        return None
+    # Asked by its last part, since a namespace package's finder would look its parent up in sys.modules.
+    if spec := PathFinder.find_spec(last, list(parent.submodule_search_locations)):
+        spec.name = name
+    return spec
+
+
+def _imported_names(name: str, source: Source) -> Iterator[str]:
+    package = name if source.path.name == "__init__.py" else name.rpartition(".")[0]
+    with suppress(SyntaxError):  # importing the module reports it, with its line
+        for node in ast.walk(ast.parse(source.text)):
+            match node:
+                case ast.Import(names=aliases):
+                    yield from (alias.name for alias in aliases)
+                case ast.ImportFrom(module=module, names=aliases, level=level):
+                    with suppress(ImportError):
+                        base = resolve_name("." * level + (module or ""), package)
+                        yield from (f"{base}.{alias.name}" for alias in aliases)
+                case ast.Call(
+                    func=ast.Name(id="import_module" | "__import__") | ast.Attribute(attr="import_module"),
+                    args=[ast.Constant(value=str(module)), *_],
+                ) if not module.startswith("."):
+                    yield module

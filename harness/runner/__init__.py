@@ -1,0 +1,1 @@
+"""From an experiment to stored results: plan the work, supervise it, and keep what it gives."""

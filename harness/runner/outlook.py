@@ -1,0 +1,89 @@
+"""What `harness plan` says: how much is stored, pending and failed, and why work will be redone."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from functools import cache
+
+from harness.runner.cells import Cell
+from harness.runner.plan import Facts, Plan, Run
+from harness.runner.study import Study
+
+
+@dataclass
+class Outlook:
+    """The runs of one algorithm entry. `reasons` counts the pending ones by why they are."""
+
+    stored: int = 0
+    failed: int = 0
+    reasons: Counter[str] = field(default_factory=Counter)
+
+    @property
+    def pending(self) -> int:
+        return self.reasons.total()
+
+
+def outlooks(study: Study) -> dict[str, Outlook]:
+    """For each entry that has runs of its own; a `best_of` has none."""
+    found = {entry.label: Outlook() for entry in study.experiment.algorithms if entry.points}
+    explain = _Explainer(study.plan)
+    for plan, cells in [*((trial.plan, trial.cells) for trial in study.trials), (study.plan, study.cells)]:
+        for cell in cells:
+            network = plan.network(cell)
+            for label in found.keys() & plan.entries.keys():
+                _count(found[label], plan, label, cell, network, explain)
+    return found
+
+
+def _count(
+    outlook: Outlook, plan: Plan, label: str, cell: Cell, network: Facts | None, explain: "_Explainer"
+) -> None:
+    entry = plan.entries[label]
+    if not (points := plan.points(entry, cell)):
+        outlook.reasons["waiting for the tuning"] += entry.runs
+    elif network is None:
+        outlook.reasons["on a network not made yet"] += len(points) * entry.runs
+    else:
+        cuts = plan.cuts_of(label, network["weighted"])
+        for run in plan.runs(entry, cell, network):
+            stored = plan.stored(run)
+            if stored is None and run.call:
+                outlook.reasons[explain(run)] += 1
+            elif stored is None or stored["status"] != "ok":
+                outlook.failed += 1
+            elif all(plan.scores(network, stored, cut) for cut in cuts):
+                outlook.stored += 1
+            else:
+                outlook.reasons["only to be scored"] += 1
+
+
+class _Explainer:
+    def __init__(self, plan: Plan) -> None:
+        self.store = plan.store
+        self._calls_by_seed = cache(self._index)
+        self._description = cache(self.store.facts)
+
+    def _index(self) -> dict[int, set[str]]:
+        """A seed stands for the graph, the method and the run number, whatever the code and parameters."""
+        calls = defaultdict(set)
+        for facts in self.store.facts_mentioning('"call":'):
+            calls[facts.get("seed")].add(facts["call"])
+        return calls
+
+    def __call__(self, run: Run) -> str:
+        assert run.call is not None
+        if earlier := self.store.facts(run.key):
+            return (
+                "its stored answer was damaged"
+                if earlier["status"] == "ok"
+                else f"the {earlier['status']} limit rose"
+            )
+        now = run.call.description
+        descriptions = filter(None, map(self._description, self._calls_by_seed().get(run.seed, ())))
+        changes = [
+            sorted({name for name, _ in then.items() ^ now.items()})
+            for then in descriptions
+            if then["method"] == now["method"]
+        ]
+        return (
+            f"changed: {', '.join(min(changes, key=lambda names: (len(names), names)))}" if changes else "new"
+        )

@@ -1,0 +1,131 @@
+"""The parquet tables of a results folder, with explicit schemas."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from harness.core import columns
+from harness.runner.codec import unpack
+from harness.runner.rows import Row
+from harness.runner.study import Study
+
+_CHUNK_ROWS = 10_000
+_GROUP_BYTES = 16_000_000
+_NODES, _OFFSETS, _NUMBERS = pa.list_(pa.int32()), pa.list_(pa.int64()), pa.list_(pa.float64())
+
+PARTITIONS = pa.schema(
+    {
+        "partition_id": pa.string(),
+        "n_nodes": pa.int64(),
+        "labels": _NODES,
+        "members": _NODES,
+        "starts": _OFFSETS,
+    }
+)
+NETWORKS = pa.schema(
+    {
+        "network_ids": pa.list_(pa.string()),
+        "conversions": _NUMBERS,
+        "n_nodes": pa.int64(),
+        "names": pa.large_string(),
+        **dict.fromkeys(("sources", "targets", "turn"), _NODES),
+        **dict.fromkeys(("weights", "final_weights"), _NUMBERS),
+        **dict.fromkeys(("truth_labels", "initial_labels", "final_labels", "truth_members"), _NODES),
+        "truth_starts": _OFFSETS,
+    }
+)
+
+
+def result_tables(study: Study) -> tuple[pa.Table, pa.Table]:
+    """The results, and the candidates behind their choices."""
+    schema, as_text = _schema(study)
+    candidates: list[Row] = []
+    return _table(study.rows(candidates), schema, as_text), _table(candidates, schema, as_text)
+
+
+def _table(rows: Iterable[Row], schema: pa.Schema, as_text: list[str]) -> pa.Table:
+    batches, waiting = [], iter(rows)
+    while chunk := list(islice(waiting, _CHUNK_ROWS)):
+        for name in as_text:
+            for row in chunk:
+                if name in row and not isinstance(row[name], str):
+                    row[name] = json.dumps(row[name], default=str)
+        batches.append(pa.RecordBatch.from_struct_array(pa.array(chunk, pa.struct(schema))))
+    return pa.Table.from_batches(batches, schema)
+
+
+def _schema(study: Study) -> tuple[pa.Schema, list[str]]:
+    """Also the columns whose values are of mixed or nested types, and so are kept as text."""
+    experiment = study.experiment
+    swept: dict[str, list[Any]] = {}
+    grid: dict[str, list[Any]] = {}
+    realised: dict[str, str] = {}
+    for cell in study.cells:
+        for name, value in cell.values.items():
+            swept.setdefault(name, []).append(value)
+        network = study.plan.network(cell)
+        realised |= {f"network_{name}": "float64" for name in (network["realised"] if network else ())}
+    for point in (point for entry in experiment.algorithms for point in entry.points):
+        for name, value in point.values.items():
+            grid.setdefault(f"param_{name}", []).append(value)
+
+    kinds = {benchmark.closed for benchmark in experiment.benchmarks}
+    scores = []
+    for name, code in experiment.metrics.items():
+        compares = code.describe().sees_truth
+        scores += [name] if False in kinds or not compares else []
+        scores += [f"{name}_{end}" for end in ("initial", "final", "endpoints") if True in kinds and compares]
+    closed = {"surprise": "float64", **columns.CLOSED} if True in kinds else {}
+    varied = {name: _type_of(values) for name, values in (swept | grid).items()}
+    types = columns.BEFORE_SWEEP | {name: varied[name] for name in swept} | columns.BEFORE_GRID
+    types |= {name: varied[name] for name in grid} | columns.BEFORE_SCORES
+    types |= dict.fromkeys(scores, "float64") | closed | dict(sorted(realised.items())) | columns.LAST
+    schema = pa.schema({name: pa.type_for_alias(alias) for name, alias in types.items()})
+    return schema, [name for name, alias in varied.items() if alias == "string"]
+
+
+def _type_of(values: list[Any]) -> str:
+    types = set(map(type, values))
+    if types == {int} and max(map(abs, values)) < 2**63:
+        return "int64"
+    return "bool" if types == {bool} else "float64" if float in types and types <= {int, float} else "string"
+
+
+def write_partitions(path: Path, study: Study, tables: Iterable[pa.Table]) -> None:
+    ids = dict.fromkeys(key for table in tables for key in table["partition_id"].drop_null().to_pylist())
+    _write(path, PARTITIONS, ({"partition_id": key, **unpack(study.store.blob(key))} for key in ids))
+
+
+def write_networks(path: Path, study: Study) -> None:
+    """One row for each stored source, so a closed path stands once for all its levels."""
+    levels: dict[str, dict[str, float | None]] = {}
+    for cell in (*study.cells, *(cell for trial in study.trials for cell in trial.cells)):
+        if network := study.plan.network(cell):
+            levels.setdefault(network["source"], {})[network["id"]] = (
+                cell.level if cell.benchmark.closed else None
+            )
+    rows = (
+        {"network_ids": list(ids), "conversions": list(ids.values()), **unpack(study.store.blob(source))}
+        for source, ids in levels.items()
+    )
+    _write(path, NETWORKS, rows)
+
+
+def _write(path: Path, schema: pa.Schema, rows: Iterator[Mapping[str, Any]]) -> None:
+    """In row groups of bounded size, so that neither writing nor reading one row holds them all."""
+    with pq.ParquetWriter(path, schema, compression="zstd", write_statistics=False) as writer:
+        group, size = [], 0
+        for row in rows:
+            group.append(row)
+            size += 200 + sum(value.nbytes for value in row.values() if isinstance(value, np.ndarray))
+            if size > _GROUP_BYTES:
+                writer.write_table(pa.Table.from_pylist(group, schema))
+                group, size = [], 0
+        if group:
+            writer.write_table(pa.Table.from_pylist(group, schema))
