@@ -1,6 +1,10 @@
 """Extremal optimisation of modularity."""
 
+import math
+from typing import Annotated
+
 import numpy as np
+from annotated_types import Gt
 
 from harness.algorithms.moves.ledger import (
     INDEX,
@@ -30,14 +34,19 @@ DUCH_ARENAS = Citation(
     "027104",
 )
 
-RANK_EXPONENT = 1.6
 # How many steps may pass without a new best, by the size of the set; linear in between.
 SET_SIZES = (0, 100, 400, 1000, 2000, 5000)
 IDLE_STEPS = (0, 1000, 2500, 3700, 4500, 5100)
 
 
 @Algorithm(citations=(DUCH_ARENAS,), cost="a few thousand steps for each split, each near degree · log n")
-def extremal(graph: Graph, rng: np.random.Generator) -> np.ndarray:
+def extremal(
+    graph: Graph,
+    rng: np.random.Generator,
+    *,
+    tau: Annotated[float, Gt(1), "the node of rank q moves with a chance near q to the power -tau"] = 1.6,
+    patience: Annotated[float, Gt(0), "factor on the steps allowed without a new best"] = 1.0,
+) -> np.ndarray:
     """Extremal optimisation: raises modularity by repeated bisection.
 
     A node's fitness is its contribution to modularity over its strength. Starting from a random split,
@@ -47,13 +56,15 @@ def extremal(graph: Graph, rng: np.random.Generator) -> np.ndarray:
     A cut is never undone, so the answer is seldom the optimum: 0.4188 on karate, against 0.4198.
 
     The settings are those of the authors' program, Radatools, rather than the paper's: a coin decides
-    each node's first side, ranks are drawn with the exponent 1.6, and a set of N nodes is given 10N steps
-    without a new best, or fewer in proportion above 100 nodes, and never more than 5,100.
+    each node's first side, `tau` is fixed, and a set of N nodes is given 10N steps without a new best,
+    or fewer in proportion above 100 nodes, and never more than 5,100. At these settings neither that
+    program nor this one reaches the paper's modularity on its e-mail network; a lower `tau` and more
+    `patience` come closer.
     """
-    return on_linked_nodes(graph, lambda linked: _bisect_repeatedly(linked, rng))
+    return on_linked_nodes(graph, lambda linked: _bisect_repeatedly(linked, float(tau), patience, rng))
 
 
-def _bisect_repeatedly(graph: Graph, rng: np.random.Generator) -> np.ndarray:
+def _bisect_repeatedly(graph: Graph, tau: float, patience: float, rng: np.random.Generator) -> np.ndarray:
     whole, resolution = for_modularity(graph)
     stream = new_stream(rng)
     labels = np.empty(graph.n_nodes, np.int64)
@@ -63,8 +74,8 @@ def _bisect_repeatedly(graph: Graph, rng: np.random.Generator) -> np.ndarray:
         labels[nodes] = nodes[0]
         if len(nodes) > 1:
             sides = rng.integers(2, size=len(nodes), dtype=INDEX)
-            patience = round(np.interp(len(nodes), SET_SIZES, IDLE_STEPS))
-            if bisect(part, sides, resolution, patience, stream) > TOLERANCE:
+            n_steps = math.ceil(patience * np.interp(len(nodes), SET_SIZES, IDLE_STEPS))
+            if bisect(part, sides, resolution, tau, n_steps, stream) > TOLERANCE:
                 waiting += _subgraphs(part, nodes, connected_pieces(part, sides))
     return labels
 
@@ -99,7 +110,7 @@ def _induce(
 
 @kernel
 def bisect(
-    graph: MassGraph, sides: np.ndarray, resolution: float, patience: int, stream: np.ndarray
+    graph: MassGraph, sides: np.ndarray, resolution: float, tau: float, patience: int, stream: np.ndarray
 ) -> float:
     """Leave the best split seen in `sides`, and return its gain over not splitting."""
     n_nodes = len(sides)
@@ -115,11 +126,11 @@ def bisect(
                 gain -= graph.weights[place] / 2
         set_key(shares[sides[node]], node, own_links[node] / graph.masses[node])
 
-    best, n_idle = gain, 0
+    record, shortfall, n_idle = gain, 0.0, 0
     since_best, drawn = np.zeros(patience, INDEX), np.zeros(n_nodes, INDEX)
-    tail = 1 - n_nodes ** (1 - RANK_EXPONENT)
+    tail = 1 - n_nodes ** (1 - tau)
     while n_idle < patience:
-        rank = min(n_nodes, int((1 - uniform(stream) * tail) ** (1 / (1 - RANK_EXPONENT)) + 0.5))
+        rank = min(n_nodes, int((1 - uniform(stream) * tail) ** (1 / (1 - tau)) + 0.5))
         # A node's fitness is its share of own links less a term common to its side.
         lead = resolution * (ledger.totals[0] - ledger.totals[1])
         for place in range(rank):
@@ -133,7 +144,7 @@ def bisect(
 
         node = np.int64(drawn[rank - 1])
         side = 1 - np.int64(sides[node])
-        gain += move_gain(graph, ledger, resolution, node, side)
+        shortfall -= move_gain(graph, ledger, resolution, node, side)
         move(ledger, node, graph.masses[node], side)
         own_links[node] = 0
         for place in range(graph.starts[node], graph.starts[node + 1]):
@@ -145,8 +156,8 @@ def bisect(
 
         since_best[n_idle] = node
         n_idle += 1
-        if gain > best + TOLERANCE:
-            best, n_idle = gain, 0
+        if shortfall < -TOLERANCE:
+            record, shortfall, n_idle = record - shortfall, 0.0, 0
     for node in since_best:
         sides[node] ^= 1
-    return best
+    return record

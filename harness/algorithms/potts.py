@@ -53,13 +53,15 @@ def potts(
     An edge inside a community lowers the energy by its weight, and a missing edge raises it by γ. A trial
     moves nodes and merges communities until neither lowers the energy. γ falls from 19 to 0.001 in 86
     steps. The answer is the best replica at the step of highest mean NMI between replicas; ties go to
-    the longest plateau of mutual information, and then to the larger γ. In a graph without communities,
-    replicas agree best on many tiny ones, so that is the answer.
+    the longest plateau of mutual information, and then to the larger γ. Where communities are weak,
+    replicas may agree best on many tiny ones, or on a giant and a few stray nodes. A complete graph
+    has no missing edge, so it is one community whatever its weights.
 
     The scan and the choice follow the authors' program. Replicas that cannot alter the choice are not
     computed. Departures from that program: weights are divided by their mean; a node that is better off
-    alone goes straight to a still better community if there is one; communities are merged however many
-    there are; and isolated nodes stay alone. SurpriseMe also sets `steps` to the number of nodes.
+    alone goes straight to a still better community if there is one; after a full sweep, only nodes whose
+    surroundings changed are visited before the next merges; communities are merged however many there are;
+    and isolated nodes stay alone. SurpriseMe also sets `steps` to the number of nodes.
     """
 
     def search(linked: Graph) -> np.ndarray:

@@ -35,7 +35,7 @@ ARENAS_ET_AL = Citation(
     "053039",
 )
 
-# Nodes sampled in each iteration of the first phase, above each number of nodes. None up to the last.
+# How many nodes an iteration of the first phase samples, in graphs above each size.
 SAMPLES_ABOVE = {10_000: 250, 5000: 200, 1000: 150, 500: 100}
 USUAL_NEIGHBOURS = 89
 ITERATIONS_PER_NODE = 20
@@ -104,7 +104,7 @@ def search(
     n_nodes, n_sampled = len(labels), rules.n_sampled
     ledger = open_ledger(graph.masses, labels)
     allowed_from, best_labels = np.zeros(n_nodes, np.float64), np.zeros(n_nodes, INDEX)
-    gained, record, is_saved, n_idle = 0.0, 0.0, False, 0
+    record, shortfall, is_saved, n_idle = 0.0, 0.0, False, 0
     for iteration in range(rules.n_iterations):
         mover, destination, best = -1, -1, -np.inf
         for draw in range(n_sampled or n_nodes):
@@ -118,15 +118,13 @@ def search(
                 if target == own:
                     target = unused_label(ledger.sizes, stream)
             gain = move_gain(graph, ledger, resolution, node, target) + resolution * survey.split_pairs[node]
-            if gain > best + TOLERANCE and (
-                allowed_from[node] <= iteration or gained + gain > record + TOLERANCE
-            ):
+            if gain > best + TOLERANCE and (allowed_from[node] <= iteration or gain > shortfall + TOLERANCE):
                 mover, destination, best = node, target, gain
         n_idle += 1
         if mover >= 0:
-            gained += best
-            if gained > record + TOLERANCE:
-                record, is_saved, n_idle = gained, False, 0
+            shortfall -= best
+            if shortfall < -TOLERANCE:
+                record, shortfall, is_saved, n_idle = record - shortfall, 0.0, False, 0
             elif not is_saved:  # copying a record only on leaving it spares a copy at each step uphill
                 is_saved = True
                 for node in range(n_nodes):

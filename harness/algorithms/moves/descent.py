@@ -15,58 +15,57 @@ from harness.algorithms.moves.ledger import (
 from harness.core.jit import kernel
 from harness.core.random_stream import shuffle
 
-ALONE = -1
-
 
 @kernel
-def settle(
-    graph: MassGraph, labels: np.ndarray, resolution: float, stream: np.ndarray, thorough: bool
-) -> float:
+def settle(graph: MassGraph, labels: np.ndarray, resolution: float, stream: np.ndarray) -> float:
     """Sweep the nodes in random order, moving each to its best community, and return the total gain.
 
-    A node is passed over while no neighbour has moved and its community still beats the rival of its
-    last visit. That misses only a rival that has shrunk; `thorough` ends on a full sweep without a move.
+    After the first sweep, a node is passed over while no neighbour has moved and its community still
+    beats the rival of its last visit. That misses a rival that has shrunk, so only a gain of zero proves
+    that no move is left.
     """
     n_nodes = len(labels)
     ledger = open_ledger(graph.masses, labels)
     totals = ledger.totals
     links, met = np.zeros(n_nodes, np.float64), np.zeros(n_nodes + 1, INDEX)
+    values = np.zeros(n_nodes, np.float64)
     room = np.zeros(n_nodes, np.float64)  # the total mass up to which the node is content to stay
     order = each_alone(n_nodes)
     shuffle(stream, order)
-    gained, visit_all = 0.0, True
-    while True:
+    gained, moved = 0.0, True
+    while moved:
         moved = False
         for node in order:
             own, mass = np.int64(labels[node]), graph.masses[node]
-            if not visit_all and totals[own] <= room[node]:
+            if totals[own] <= room[node]:
                 continue
             price = resolution * mass
             n_met = tally(graph, labels, np.int64(node), links, met, np.int64(0))
-            staying = links[own] - price * (totals[own] - mass)
+            staying = links[own] - price * (totals[own] - mass) if ledger.sizes[own] > 1 else 0.0
             links[own] = -np.inf
-            target, best, second = ALONE, 0.0, 0.0
+            rival = 0.0  # the value of being alone
             for place in range(n_met):
-                label = met[place]
-                value = links[label] - price * totals[label]
-                links[label] = 0
-                second = max(second, min(best, value))
-                target = label if value > best + TOLERANCE else target
-                best = value if value > best + TOLERANCE else best
+                value = links[met[place]] - price * totals[met[place]]
+                links[met[place]], values[place] = 0, value
+                rival = value if value > rival else rival
             links[own] = 0
-            margin = staying - best
-            if margin < -TOLERANCE and (target != ALONE or ledger.sizes[own] > 1):
-                own = unused_label(ledger.sizes, stream) if target == ALONE else target
+            if rival > staying + TOLERANCE:
+                if rival > TOLERANCE:
+                    first = 0
+                    while values[first] < rival - TOLERANCE / 2:
+                        first += 1
+                    own, values[first] = np.int64(met[first]), 0
+                else:
+                    own = unused_label(ledger.sizes, stream)
                 move(ledger, np.int64(node), mass, own)
-                gained, moved = gained - margin, True
-                margin = best - max(second, staying)
+                gained, moved = gained + rival - staying, True
+                staying, rival = rival, max(staying, 0.0)
+                for place in range(n_met):
+                    rival = values[place] if values[place] > rival else rival
                 for place in range(graph.starts[node], graph.starts[node + 1]):
-                    neighbour = graph.neighbours[place]
-                    room[neighbour] *= labels[neighbour] == own
-            room[node] = totals[own] + (margin + TOLERANCE) / price
-        if not moved and (visit_all or not thorough):
-            return gained
-        visit_all = not moved
+                    room[graph.neighbours[place]] *= labels[graph.neighbours[place]] == own
+            room[node] = totals[own] + (staying - rival + TOLERANCE) / price
+    return gained
 
 
 @kernel

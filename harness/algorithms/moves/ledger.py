@@ -53,12 +53,17 @@ def on_linked_nodes(graph: Graph, search: Callable[[Graph], np.ndarray]) -> np.n
     linked = graph.degrees > 0
     if graph.weighted or not linked.all():
         numbers = np.cumsum(linked, dtype=np.int32) - np.int32(1)
-        weights = None if graph.weights is None else graph.weights / graph.weights.mean()
+        weights = None if graph.weights is None else _with_mean_one(graph.weights)
         graph = Graph(int(linked.sum()), numbers[graph.edges], weights)
     found = search(graph)
     labels = np.tile(alone, (*found.shape[:-1], 1))
     labels[..., linked] = found
     return labels
+
+
+def _with_mean_one(weights: np.ndarray) -> np.ndarray:
+    shares = np.maximum(weights / weights.max(), 1e-100)  # `tally` relies on no weight being zero
+    return shares / shares.mean()
 
 
 def with_masses(graph: Graph, masses: np.ndarray) -> MassGraph:

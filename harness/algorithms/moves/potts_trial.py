@@ -37,18 +37,18 @@ def merge_pairs(groups: MassGraph, resolution: float, merged: np.ndarray) -> flo
 def trial(graph: MassGraph, resolution: float, stream: np.ndarray) -> tuple[np.ndarray, float]:
     """From singletons, move nodes and merge communities until neither helps. Returns labels and gain."""
     labels = each_alone(len(graph.masses))
-    gained, has_merged = 0.0, True
-    while has_merged:
-        gained += settle(graph, labels, resolution, stream, has_merged)
+    gained = 0.0
+    while True:
+        gain = settle(graph, labels, resolution, stream)
+        if gain == 0:
+            return labels, gained
+        gained += gain
         groups = contract(graph, labels)
-        has_merged = False
-        while True:
+        while gain > 0:
             merged = each_alone(len(groups.masses))
             gain = merge_pairs(groups, resolution, merged)
-            if gain == 0:
-                break
-            gained, has_merged = gained + gain, True
-            groups = contract(groups, merged)
-            for node in range(len(labels)):
-                labels[node] = merged[labels[node]]
-    return labels, gained
+            if gain > 0:
+                gained += gain
+                groups = contract(groups, merged)
+                for node in range(len(labels)):
+                    labels[node] = merged[labels[node]]

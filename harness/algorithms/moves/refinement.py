@@ -1,4 +1,4 @@
-"""Two ways past a local optimum: moving well-knit groups whole, and moving nodes against the odds."""
+"""Ways past a local optimum: moving groups whole, moving nodes against the odds, and mixing partitions."""
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from harness.algorithms.moves.ledger import (
     tally,
     unused_label,
 )
+from harness.core.disjoint_set import find_root
 from harness.core.jit import kernel
 from harness.core.random_stream import shuffle, uniform
 
@@ -23,10 +24,10 @@ NEGLIGIBLE = 7
 def leiden_pass(
     graph: MassGraph, labels: np.ndarray, resolution: float, stream: np.ndarray
 ) -> tuple[np.ndarray, float]:
-    """Move nodes, contract well-knit parts of the communities, and repeat. Returns new labels and the gain."""
+    """Move nodes, contract well-knit parts of the communities, and repeat. Returns labels and the gain."""
     labels, part_of_node, gained = labels.copy(), each_alone(len(labels)), 0.0
     while True:
-        gained += settle(graph, labels, resolution, stream, False)
+        gained += settle(graph, labels, resolution, stream)
         parts = knit(graph, labels, resolution, stream)
         coarse = contract(graph, parts)
         if len(coarse.masses) == len(labels):
@@ -112,3 +113,35 @@ def anneal(
                 move(ledger, node, mass, target)
                 gained += values[choice] - staying
     return gained
+
+
+@kernel
+def splice(graph: MassGraph, first: np.ndarray, second: np.ndarray, resolution: float) -> np.ndarray:
+    """The better of two partitions in each region, a region being a set that neither of them cuts."""
+    n_nodes = len(first)
+    # Labels of `second` are shifted by n, and two labels are joined if they share a node.
+    region = np.empty(2 * n_nodes, np.int64)
+    for label in range(2 * n_nodes):
+        region[label] = label
+    totals, lead = np.zeros(2 * n_nodes, np.float64), np.zeros(2 * n_nodes, np.float64)
+    for node in range(n_nodes):
+        root = find_root(region, np.int64(first[node]))
+        region[root] = find_root(region, n_nodes + second[node])
+    for node in range(n_nodes):
+        one, other, mass = first[node], second[node], graph.masses[node]
+        gain = resolution * mass * (totals[one] - totals[n_nodes + other])
+        totals[one] += mass
+        totals[n_nodes + other] += mass
+        for place in range(graph.starts[node], graph.starts[node + 1]):
+            neighbour, half = graph.neighbours[place], graph.weights[place] / 2
+            gain += half * (np.int64(second[neighbour] == other) - np.int64(first[neighbour] == one))
+        lead[find_root(region, np.int64(one))] += gain
+    labels, name = np.zeros(n_nodes, INDEX), np.zeros(2 * n_nodes, INDEX)
+    for node in range(n_nodes):
+        label = np.int64(first[node])
+        if lead[find_root(region, label)] >= 0:
+            label = n_nodes + second[node]
+        if not name[label]:
+            name[label] = node + 1
+        labels[node] = name[label] - 1
+    return labels

@@ -30,22 +30,31 @@ class Step:
     solve: Callable[[], Replica]
     n_replicas: int
     replicas: list[Replica] = field(default_factory=list)
-    ceiling: float = 1.0  # the mean NMI of all pairs, if those not yet compared agree perfectly
+    ceiling: float = 1.0  # the most that the mean NMI of all pairs can come to
+    # Sums over the pairs compared so far.
     _information: float = 0.0
+    _discord: float = 0.0
+    _forced_discord: float = 0.0
 
     @property
     def complete(self) -> bool:
         return len(self.replicas) == self.n_replicas
 
     def add_replica(self) -> None:
-        replica, n_pairs = self.solve(), math.comb(self.n_replicas, 2)
+        replica = self.solve()
         for other in self.replicas:
             entropies = Table.of(replica.partition, other.partition).entropies
             mutual = entropies.mutual
-            nmi = 2 * mutual / (entropies.truth + entropies.found) if mutual else 0.0
-            self.ceiling -= (1 - nmi) / n_pairs
-            self._information += mutual / n_pairs
+            discord = 1 - 2 * mutual / (entropies.truth + entropies.found) if mutual else 1.0
+            self._information += mutual
+            self._discord += discord
+            # 1 − NMI is d/(2 − d) for the metric d = 1 − I/H(X, Y). By the triangle inequality and
+            # convexity, any third partition's discords with these two add up to at least this.
+            self._forced_discord += 2 * discord / (2 + discord)
         self.replicas.append(replica)
+        n_made = len(self.replicas)
+        to_come = (self.n_replicas - n_made) * self._forced_discord / max(n_made - 1, 1)
+        self.ceiling = 1 - (self._discord + to_come) / math.comb(self.n_replicas, 2)
 
     def agrees_above(self, threshold: float) -> bool:
         while self.ceiling > threshold and not self.complete:
@@ -70,7 +79,7 @@ class Step:
     def information(self) -> float:
         """The mean mutual information of the pairs of replicas."""
         self.agrees_above(-math.inf)
-        return self._information
+        return self._information / math.comb(self.n_replicas, 2)
 
     @property
     def best(self) -> Partition:
