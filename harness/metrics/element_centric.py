@@ -11,7 +11,8 @@ from harness.core.citation import Citation
 from harness.core.component import Metric
 from harness.core.partition import Communities, Partition
 from harness.metrics.contingency import Table
-from harness.metrics.incidence import Kinds, blocks, same_groups
+from harness.metrics.incidence import Kinds, same_groups
+from harness.metrics.workload import blocks, require_time
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -36,7 +37,8 @@ def element_centric(truth: Communities, partition: Communities) -> float:
 
     A walk goes from a node to one of its communities, then to one of that community's members, and on
     with chance 0.9. A node scores the overlap of where its two walks end. A node left out counts as a
-    community by itself. On covers, time grows with the square of the number of distinct memberships.
+    community by itself. On covers, time grows with the square of the number of distinct memberships, and
+    at worst with the cube of the number of communities that overlap; it refuses more than 10,000 of those.
     """
     if isinstance(truth, Partition) and isinstance(partition, Partition):
         table = Table.of(truth, partition)
@@ -47,11 +49,11 @@ def element_centric(truth: Communities, partition: Communities) -> float:
 
     kinds = Kinds.of(truth, partition)
     counts, sides = kinds.counts, (kinds.truth, kinds.found)
+    runs = blocks(np.full(len(counts), max(*kinds.truth.shape, *kinds.found.shape)))
     walks = [_walk(side, counts) for side in sides]
     left_out = [np.diff(side.indptr) == 0 for side in sides]
     total = float(counts @ (left_out[0] & left_out[1]))
-    widest = max(*kinds.truth.shape, *kinds.found.shape)
-    for block in blocks(np.full(len(counts), widest)):
+    for block in runs:
         ends = [walk(block) for walk in walks]
         overlap = counts @ np.minimum(*ends)
         # A node left out of one cover never leaves itself there, and so shares only its chance to return.
@@ -72,6 +74,8 @@ def _walk(memberships: csr_array, counts: np.ndarray) -> Callable[[slice], np.nd
     to_community = (diags_array(1 / np.maximum(np.diff(memberships.indptr), 1)) @ memberships).tocsr()
     to_member = (memberships @ diags_array(1 / (counts @ memberships))).tocsr()
     step = to_community.T @ diags_array(counts.astype(np.float64)) @ to_member
+    n_overlapping = int(np.count_nonzero(np.diff(step.tocsr().indptr) > 1))
+    require_time(n_overlapping**3 / 50)  # if the factors fill in; dense arithmetic is quick
     visits = splu((eye_array(step.shape[0]) - PERSISTENCE * step).tocsc(), permc_spec="MMD_AT_PLUS_A")
     ending = (1 - PERSISTENCE) * to_member
     return lambda block: ending @ visits.solve(to_community[block].toarray().T)

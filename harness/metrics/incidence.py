@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -12,8 +11,6 @@ from harness.core.partition import Communities
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
-
-BLOCK_ENTRIES = 2**18
 
 
 def same_groups(one: Communities, other: Communities) -> bool:
@@ -55,9 +52,3 @@ class Kinds(NamedTuple):
         nodes, counts = np.unique(firsts, return_counts=True)
         rows = by_node[nodes]
         return cls(counts, rows[:, : truth.n_communities], rows[:, truth.n_communities :])
-
-
-def blocks(entries: np.ndarray) -> Iterator[slice]:
-    """Runs of rows whose products fit in little memory, given each row's number of entries."""
-    firsts = np.flatnonzero(np.diff(entries.cumsum() // BLOCK_ENTRIES, prepend=-1))
-    return (slice(start, stop) for start, stop in pairwise([*firsts.tolist(), len(entries)]))

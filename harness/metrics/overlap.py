@@ -9,8 +9,9 @@ from harness.core.citation import Citation
 from harness.core.component import Metric
 from harness.core.partition import Communities, Partition
 from harness.metrics.contingency import Table
-from harness.metrics.incidence import Kinds, blocks, incidence, same_groups
+from harness.metrics.incidence import Kinds, incidence, same_groups
 from harness.metrics.matching import ari
+from harness.metrics.workload import blocks
 
 LANCICHINETTI = Citation(
     "Lancichinetti, A. and Fortunato, S. and Kertész, J.",

@@ -12,10 +12,7 @@ from harness.core.graph import Graph
 from harness.core.jit import kernel
 from harness.core.partition import Partition
 from harness.core.resources import require_memory
-from harness.metrics.incidence import blocks
-
-# Scoring has no timeout, so work that would take many minutes is refused.
-MAX_STEPS = 2 * 10**10
+from harness.metrics.workload import blocks, require_time
 
 ROUSSEEUW = Citation(
     "Rousseeuw, P. J.",
@@ -38,8 +35,7 @@ def silhouette(graph: Graph, partition: Partition) -> float:
     """
     if partition.n_communities < 2:
         raise Unsupported("it needs two communities")
-    if graph.n_nodes * (graph.n_nodes + graph.n_edges) > MAX_STEPS:
-        raise Unsupported(f"a search from each of {graph.n_nodes:,} nodes would take too long")
+    require_time(graph.n_nodes * (graph.n_nodes + graph.n_edges))
     sources = list(blocks(np.full(graph.n_nodes, graph.n_nodes)))
     connected = _hops(graph, slice(0, 1)).min() >= 0
     far = 0 if connected else 1 + max(_hops(graph, block).max() for block in sources)

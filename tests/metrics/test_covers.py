@@ -11,7 +11,7 @@ from pytest import approx
 
 from harness.core.graph import Graph
 from harness.core.partition import Cover
-from harness.metrics import incidence
+from harness.metrics import workload
 from tests.metrics.cases import compare, covers, pairs_of, partitions, value
 
 X = Cover.from_groups([range(5), range(4, 10)], 10)
@@ -19,9 +19,9 @@ Y = Cover.from_groups([range(4), range(3, 7), range(6, 10)], 10)
 either_kind = pairs_of(lambda n_nodes: st.one_of(covers(n_nodes), partitions(n_nodes)))
 
 
-@pytest.mark.parametrize("block_entries", [1, 25, incidence.BLOCK_ENTRIES])
+@pytest.mark.parametrize("block_entries", [1, 25, workload.BLOCK_ENTRIES])
 def test_worked_example(monkeypatch, block_entries):
-    monkeypatch.setattr(incidence, "BLOCK_ENTRIES", block_entries)
+    monkeypatch.setattr(workload, "BLOCK_ENTRIES", block_entries)
     expected = {"onmi": 0.361563, "onmi_lfk": 0.445398, "omega": 12 / 23, "element_centric": 0.791957}
     assert {name: compare(name, X, Y) for name in expected} == approx(expected, abs=1e-6)
 
@@ -104,3 +104,10 @@ def test_giant_communities_need_no_list_of_pairs():
     alone = np.where(np.arange(n_nodes) < 75_000, halves, np.arange(n_nodes))
     assert compare("omega", halves, partial) == approx(compare("ari", halves, alone))
     assert compare("element_centric", halves, partial) == approx(compare("element_centric", halves, alone))
+
+
+def test_work_of_hours_is_refused():
+    n_nodes = 12_000
+    chain = Cover.from_groups(([node, node + 1] for node in range(n_nodes - 1)), n_nodes)
+    assert compare("element_centric", np.arange(n_nodes) // 2, chain) is None
+    assert compare("omega", np.arange(n_nodes) // 2, chain) == approx(2 / 3, abs=1e-3)

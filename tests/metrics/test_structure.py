@@ -9,7 +9,7 @@ from pytest import approx
 from sklearn.metrics import silhouette_score
 
 from harness.core.graph import Graph
-from harness.metrics import incidence
+from harness.metrics import workload
 from harness.metrics.silhouette import hop_distances, mean_silhouette
 from tests.graphs import cliques, karate, karate_factions, ring, two_triangles
 from tests.metrics.cases import partitioned_graphs, value
@@ -80,7 +80,7 @@ def test_silhouette_equals_scikit_learn(case):
 
 
 def test_silhouette_in_blocks_finds_the_longest_path_in_any_of_them(monkeypatch):
-    monkeypatch.setattr(incidence, "BLOCK_ENTRIES", 10)
+    monkeypatch.setattr(workload, "BLOCK_ENTRIES", 10)
     graph = Graph.from_edges([(0, 1), (2, 3), (3, 4), (4, 5), (5, 6)])
     labels = [0, 0, 0, 1, 1, 1, 1]
     assert value("silhouette", graph, labels) == approx(mean_silhouette(hop_distances(graph), labels))
