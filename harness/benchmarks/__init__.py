@@ -1,13 +1,14 @@
 """The built-in benchmarks, and the one way to make a network from any of them."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from harness.benchmarks.realised import with_realised
+from harness.benchmarks.pairs import graph_of_distinct
+from harness.benchmarks.realised import realised
 from harness.core.component import Benchmark, Catalogue
-from harness.core.graph import Graph
 from harness.core.network import Network
 
 BENCHMARKS = Catalogue(
@@ -28,7 +29,9 @@ def generate(benchmark: Benchmark, seed: int, params: Mapping[str, Any]) -> Netw
     """The network for parameters that have been checked, with a record of what was realised."""
     rng = np.random.default_rng(seed)
     network = benchmark.function(rng, **params)
-    return with_realised(network if benchmark.fixed else _shuffled(network, rng))
+    if not benchmark.fixed:
+        network = _shuffled(network, rng)
+    return replace(network, realised={**network.realised, **realised(network)})
 
 
 def _shuffled(network: Network, rng: np.random.Generator) -> Network:
@@ -36,7 +39,7 @@ def _shuffled(network: Network, rng: np.random.Generator) -> Network:
     graph, truth = network.graph, network.truth
     new_number = rng.permutation(graph.n_nodes).astype(np.int32)
     return Network(
-        Graph.from_edges(new_number.take(graph.edges), graph.n_nodes, weights=graph.weights),
+        graph_of_distinct(graph.edges, graph.n_nodes, graph.weights, new_number),
         None if truth is None else truth.moved(new_number),
         realised=network.realised,
     )

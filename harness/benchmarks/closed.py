@@ -6,6 +6,7 @@ anywhere on the way can be held against two references.
 
 import numpy as np
 
+from harness.benchmarks.pairs import graph_of_distinct
 from harness.core.errors import InputError
 from harness.core.graph import Graph, pair_codes, pairs_from_codes
 from harness.core.network import ClosedPath, Network
@@ -24,7 +25,7 @@ def closed_path(network: Network, rng: np.random.Generator) -> ClosedPath:
             "sweep degradation or rewiring instead of conversion"
         )
     new_number = rng.permutation(graph.n_nodes).astype(np.int32)
-    image = Graph.from_edges(new_number.take(graph.edges), graph.n_nodes, weights=graph.weights)
+    image = graph_of_distinct(graph.edges, graph.n_nodes, graph.weights, new_number)
 
     # A stable sort merges the two sorted lists in linear time.
     codes = np.concatenate((pair_codes(graph.edges), pair_codes(image.edges)))

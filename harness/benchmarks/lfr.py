@@ -8,8 +8,9 @@ import numpy as np
 from annotated_types import Ge, Le
 
 from harness.benchmarks.blocks import NodeCount, Probability
+from harness.benchmarks.lfr_sweeps import sweep_as_authors, sweep_sparse
 from harness.benchmarks.mixing import mix
-from harness.benchmarks.pairs import require_room_for
+from harness.benchmarks.pairs import graph_of_distinct, require_room_for
 from harness.benchmarks.power_laws import community_sizes, least_degree, power_law
 from harness.benchmarks.repair import repair
 from harness.benchmarks.seating import Seats, seat
@@ -17,7 +18,6 @@ from harness.benchmarks.stubs import edges_of, havel_hakimi, loose_stubs, pair_a
 from harness.core.citation import Citation
 from harness.core.component import Benchmark
 from harness.core.errors import InputError
-from harness.core.graph import Graph
 from harness.core.network import Network
 from harness.core.partition import Communities, Cover, Partition
 from harness.core.random_stream import new_stream
@@ -25,6 +25,7 @@ from harness.core.random_stream import new_stream
 ATTEMPTS = 20
 MOST_LOST = 0.005  # share of the edges that may find no place
 NEGLIGIBLE = 0.01  # share of rewired edges below which a random pairing needs no further mixing
+CROWDED_OUTSIDE = "a community has too few partners for its outer edges; lower max_size or mu, or raise nodes"
 
 LANCICHINETTI_2008 = Citation(
     "Lancichinetti, A. and Fortunato, S. and Radicchi, F.",
@@ -67,7 +68,7 @@ def lfr(
     As in the authors' program, degrees start at the whole number that brings their mean nearest to
     `mean_degree`, so the standard 20 gives 19.6; a node's inner degree is (1 - `mu`) times its degree,
     rounded at random and split evenly among its communities; and the edges inside each community, and
-    those between, are random given the degrees. The graph need not be connected.
+    those between, are mixed by the authors' swap, which keeps the degrees. The graph need not be connected.
 
     It departs from that program where the program would break a bound. Sizes are redrawn, from a higher
     least size if need be, instead of merged past `max_size`. A community whose inner degrees fit no simple
@@ -178,20 +179,20 @@ def _attempt(setting: _Setting, degrees: np.ndarray, rng: np.random.Generator) -
         )
     seats = seat(sizes, nodes, shares, outer, rng)
     if seats is None:
-        return (
-            "there are too few communities for the memberships; lower memberships or max_size, or raise nodes"
-        )
+        return "there are too few communities; lower memberships or max_size, or raise nodes"
 
     spare = max(1, MOST_LOST * degrees.sum() / 2)
+    groups = _groups_by_node(seats, setting)
+    if _outer_surplus(seats, outer) > spare:
+        return CROWDED_OUTSIDE
     inner_edges = _inner_edges(seats, setting, rng)
     spare -= seats.share.sum() // 2 - len(inner_edges)
     if spare < 0:
-        return "the communities cannot hold their inner edges; raise min_size, max_size or mu, or lower max_degree"
-    groups = _groups_by_node(seats, setting)
+        return "the inner edges do not fit; raise min_size, max_size or mu, or lower max_degree"
     outer_edges = _outer_edges(outer, groups, rng)
     if outer.sum() // 2 - len(outer_edges) > spare:
-        return "too few nodes lie outside a community to take its outer edges; lower max_size or mu, or raise nodes"
-    graph = Graph.from_edges(np.concatenate((inner_edges, outer_edges)), setting.nodes)
+        return CROWDED_OUTSIDE
+    graph = graph_of_distinct(np.concatenate((inner_edges, outer_edges)), setting.nodes)
     return Network(graph, _truth(seats, groups))
 
 
@@ -204,20 +205,33 @@ def _memberships(setting: _Setting, inner: np.ndarray) -> tuple[np.ndarray, np.n
     return nodes[order].astype(np.int32), shares[order]
 
 
+def _outer_surplus(seats: Seats, outer: np.ndarray) -> int:
+    """How many outer edges are sure to find no place, so that a hopeless draw is not wired."""
+    wanted, others = outer[seats.node], len(outer) - np.diff(seats.starts)[seats.community]
+    by_community = np.bincount(seats.community, wanted)
+    too_many = np.bincount(seats.community, np.maximum(wanted - others, 0))
+    return int(max(2 * by_community.max() - outer.sum(), too_many.max())) // 2
+
+
 def _inner_edges(seats: Seats, setting: _Setting, rng: np.random.Generator) -> np.ndarray:
     stubs = loose_stubs(seats.share, seats.starts)
     havel_hakimi(stubs, seats.share.copy())
+    no_groups = np.empty((len(seats.node), 0), np.int32)
     mix(stubs, rng)
+    sweep_as_authors(stubs, no_groups, new_stream(rng))
     if setting.overlapping:  # two communities may have linked the same pair
-        repair(stubs, seats.node, np.empty((len(seats.node), 0), np.int32), rng)
+        repair(stubs, seats.node, no_groups, rng)
     return edges_of(stubs, seats.node)
 
 
 def _outer_edges(degrees: np.ndarray, groups: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    stubs, nodes = loose_stubs(degrees), np.arange(len(degrees), dtype=np.int32)
-    pair_at_random(stubs.mate, stubs.far, new_stream(rng))
-    if repair(stubs, nodes, groups, rng) > NEGLIGIBLE * len(stubs.mate) / 2:
+    nodes = np.argsort(-degrees, kind="stable").astype(np.int32)
+    stubs, groups, stream = loose_stubs(degrees[nodes]), groups[nodes], new_stream(rng)
+    pair_at_random(stubs.mate, stubs.far, stream)
+    sweep_sparse(stubs, stream)
+    if repair(stubs, np.arange(len(nodes), dtype=np.int32), groups, rng) > NEGLIGIBLE * len(stubs.mate) / 2:
         mix(stubs, rng, groups)
+        sweep_as_authors(stubs, groups, stream)
     return edges_of(stubs, nodes)
 
 

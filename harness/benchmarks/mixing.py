@@ -7,7 +7,7 @@ plain edge swaps. Each move is as likely as its reverse, so all graphs with the 
 
 import numpy as np
 
-from harness.benchmarks.stubs import Stubs, exchange, kept_apart
+from harness.benchmarks.stubs import Stubs, exchange, kept_apart, may_join
 from harness.core.jit import kernel
 from harness.core.random_stream import below, new_stream, shuffle
 
@@ -94,17 +94,7 @@ def _swap_hub_edges(
             if (
                 mate[stub] != stub
                 and mate[other] != other
-                and _may_join(starts, far, groups, far[mate[stub]], far[other])
-                and _may_join(starts, far, groups, far[mate[other]], far[stub])
+                and may_join(starts, far, groups, far[mate[stub]], far[other])
+                and may_join(starts, far, groups, far[mate[other]], far[stub])
             ):
                 exchange(mate, far, stub, other)
-
-
-@kernel(inline=True)
-def _may_join(starts: np.ndarray, far: np.ndarray, groups: np.ndarray, one: int, other: int) -> bool:
-    if starts[one + 1] - starts[one] > starts[other + 1] - starts[other]:
-        one, other = other, one
-    linked = one == other
-    for stub in range(starts[one], starts[one + 1]):
-        linked |= far[np.uint64(stub)] == other
-    return not (linked | kept_apart(groups, one, other))

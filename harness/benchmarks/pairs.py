@@ -5,10 +5,11 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from harness.core.graph import Graph
+from harness.core.graph import Graph, pair_codes, pairs_from_codes
 from harness.core.resources import require_memory
 
 BYTES_PER_EDGE = 100  # at the peak of drawing, sorting and relabelling
+CHUNK = 2**15
 
 
 def require_room_for(n_edges: float) -> None:
@@ -18,6 +19,25 @@ def require_room_for(n_edges: float) -> None:
 def simple_graph(pairs: np.ndarray, n_nodes: int) -> Graph:
     """Repeats are a detail of the drawing, so they leave no note."""
     return replace(Graph.from_edges(pairs, n_nodes), notes=())
+
+
+def graph_of_distinct(
+    pairs: np.ndarray, n_nodes: int, weights: np.ndarray | None = None, new_number: np.ndarray | None = None
+) -> Graph:
+    """The graph of pairs that hold no loop or repeat, with node i renumbered `new_number[i]` if given.
+
+    Working in chunks that stay in the cache, it needs no memory beyond the answer's.
+    """
+    chunks = [slice(start, start + CHUNK) for start in range(0, len(pairs), CHUNK)]
+    codes = np.empty(len(pairs), np.int64)
+    for chunk in chunks:
+        codes[chunk] = pair_codes(pairs[chunk] if new_number is None else new_number.take(pairs[chunk]))
+    weights = None if weights is None else weights[np.argsort(codes)]
+    codes.sort()
+    edges = codes.view(np.int32).reshape(-1, 2)
+    for chunk in chunks:
+        edges[chunk] = pairs_from_codes(codes[chunk])
+    return Graph(n_nodes, edges, weights)
 
 
 def block_pairs(

@@ -5,8 +5,8 @@ from fractions import Fraction
 
 import numpy as np
 
-from harness.benchmarks.pairs import unlinked_pairs
-from harness.benchmarks.realised import with_realised
+from harness.benchmarks.pairs import graph_of_distinct, unlinked_pairs
+from harness.benchmarks.realised import realised
 from harness.core.errors import InputError
 from harness.core.graph import Graph
 from harness.core.network import Network
@@ -28,7 +28,8 @@ def rewire(network: Network, percent: float, rng: np.random.Generator) -> Networ
     """
     graph = network.graph
     moved = _some_edges(graph, "rewiring", percent, rng)
-    return with_realised(replace(network, graph=_scattered(graph, moved, rng)))
+    rewired = replace(network, graph=_scattered(graph, moved, rng))
+    return replace(rewired, realised=realised(rewired))
 
 
 def random_like(graph: Graph, rng: np.random.Generator) -> Graph:
@@ -47,7 +48,8 @@ def degree_preserving(graph: Graph, rng: np.random.Generator) -> Graph:
     stubs = stubs_of(graph.edges, graph.degrees)
     mix(stubs, rng, rounds=3 * ROUNDS)  # real networks have far more uneven degrees than a community of LFR
     pairs = edges_of(stubs, np.arange(graph.n_nodes, dtype=np.int32))
-    return _with_edges(graph, pairs, None if graph.weights is None else rng.permutation(graph.weights))
+    weights = None if graph.weights is None else graph.weights[rng.permutation(graph.n_edges)]
+    return _with_edges(graph, pairs, weights)
 
 
 def _some_edges(graph: Graph, name: str, percent: float, rng: np.random.Generator) -> np.ndarray:
@@ -69,5 +71,5 @@ def _scattered(graph: Graph, moved: np.ndarray, rng: np.random.Generator) -> Gra
 
 
 def _with_edges(graph: Graph, pairs: np.ndarray, weights: np.ndarray | None) -> Graph:
-    ordered = Graph.from_edges(pairs, graph.n_nodes, weights=weights)
+    ordered = graph_of_distinct(pairs, graph.n_nodes, weights)
     return replace(graph, edges=ordered.edges, weights=ordered.weights)

@@ -1,7 +1,5 @@
 """What a network turned out to be, which is seldom exactly what was asked for."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from harness.core.graph import Graph
@@ -31,11 +29,6 @@ def realised(network: Network) -> dict[str, float]:
                 values[name] = float(outside_shares(graph, end).mean())
     planted = network.initial if network.truth is None else network.truth
     return values if planted is None else values | _size_values(planted)
-
-
-def with_realised(network: Network) -> Network:
-    """Keeps whatever else the generator has recorded."""
-    return replace(network, realised={**network.realised, **realised(network)})
 
 
 def pielou_index(sizes: np.ndarray) -> float:

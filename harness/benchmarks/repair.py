@@ -79,7 +79,7 @@ def _chase(
         if tries == 0:
             return tries, stub
         tries -= 1
-        stub = np.int64(mate[stub])
+        stub = int(mate[stub])
         other = first_stub + below(stream, n_stubs)
         if mate[other] != other and _count_faults(stubs, nodes, far[mate[stub]], far[other]) == 0:
             exchange(mate, far, stub, other)

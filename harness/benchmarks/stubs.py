@@ -57,7 +57,7 @@ def _list_edges(starts: np.ndarray, far: np.ndarray, node_of: np.ndarray, edges:
 
 @kernel(inline=True)
 def exchange(mate: np.ndarray, far: np.ndarray, one: int, other: int) -> None:
-    """Give each of two stubs the other's partner."""
+    """Give each of two stubs the other's partner. Both must have one, and it must not be each other."""
     ones, others = mate[one], mate[other]
     mate[one], mate[other], mate[ones], mate[others] = others, ones, other, one
     far[one], far[other] = far[other], far[one]
@@ -72,6 +72,17 @@ def kept_apart(groups: np.ndarray, one: int, other: int) -> bool:
         for other_column in range(groups.shape[1]):
             common |= groups[one, column] == groups[other, other_column]
     return common
+
+
+@kernel(inline=True)
+def may_join(starts: np.ndarray, far: np.ndarray, groups: np.ndarray, one: int, other: int) -> bool:
+    """Whether a new edge between two vertices would be no loop, no repeat, and within no group."""
+    if starts[one + 1] - starts[one] > starts[other + 1] - starts[other]:
+        one, other = other, one
+    linked = one == other
+    for stub in range(starts[one], starts[one + 1]):
+        linked |= far[np.uint64(stub)] == other
+    return not (linked | kept_apart(groups, one, other))
 
 
 @kernel
