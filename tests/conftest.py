@@ -1,5 +1,7 @@
 import os
+from contextlib import closing
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -19,3 +21,26 @@ def reference_data():
     if not folder.is_dir():
         pytest.skip("no reference data: name its folder in HARNESS_REFERENCE_DATA")
     return folder
+
+
+@pytest.fixture(scope="session")
+def _pool():
+    from harness.runner.supervisor import Pool
+
+    with closing(Pool()) as pool:
+        yield pool
+
+
+@pytest.fixture
+def warm_workers(_pool, monkeypatch):
+    """Runs in this process share their workers, since starting one takes longer than most tests."""
+    lent = SimpleNamespace(start=_pool.start, perform=_pool.perform, close=lambda: None)
+    monkeypatch.setattr("harness.api.experiments.Pool", lambda *_: lent)
+
+
+@pytest.fixture
+def workplace(tmp_path, monkeypatch):
+    """An empty working folder, in which runs draw no figures: those have their own tests, and are slow."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("harness.report.build.write_report", lambda *_: [])
+    return tmp_path

@@ -18,8 +18,14 @@ if TYPE_CHECKING:
     import pandas as pd
 
 # What only the store can give. All else in a folder is drawn from these.
-_FROM_STORE = ("results.parquet", "candidates.parquet", "partitions.parquet", "networks.parquet")
-_FROM_STORE += ("config.yaml", "debug.log")
+_FROM_STORE = (
+    "results.parquet",
+    "candidates.parquet",
+    "partitions.parquet",
+    "networks.parquet",
+    "config.yaml",
+    "debug.log",
+)
 
 
 def publish(study: Study, out: Path, *, debug: bool = False, force: bool = False) -> None:

@@ -18,8 +18,20 @@ from harness.plugins.files import WatchedFile, exists
 from harness.plugins.programs import PLACEHOLDER, SUPPLIED, Precomputed, Program
 
 SELECTION_KEYS = ("best_of", "by", "cut")
-KEYS = (*SELECTION_KEYS, "use", "command", "depends", "params", "grid", "runs", "tune")
-KEYS += ("timeout", "memory", "overlapping", "weighted")
+KEYS = (
+    *SELECTION_KEYS,
+    "use",
+    "command",
+    "depends",
+    "params",
+    "grid",
+    "runs",
+    "tune",
+    "timeout",
+    "memory",
+    "overlapping",
+    "weighted",
+)
 
 
 class AlgorithmSection:

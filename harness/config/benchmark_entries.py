@@ -30,9 +30,10 @@ def read_benchmark(label: str, node: Node, algorithms: AlgorithmSection, quick: 
             axes[name] = _thinned(axes[name], QUICK_VALUES.get(name, QUICK_OTHER_VALUES))
             sweep[name].value = axes[name]
 
-    change, *others = [name for name in axes if name in CHANGES] or [None]
-    if others:
-        raise sweep[str(others[0])].error(f"a benchmark can sweep {change} or {others[0]}, not both")
+    changes = [name for name in axes if name in CHANGES]
+    if len(changes) > 1:
+        raise sweep[changes[1]].error(f"a benchmark can sweep {changes[0]} or {changes[1]}, not both")
+    change = changes[0] if changes else None
     levels = tuple(_per_cent(change, item) for item in axes.pop(change)) if change else ()
     random_start = setting(fields, "random_start", bool, False)
     if random_start and change != "conversion":

@@ -20,8 +20,18 @@ from harness.metrics.closed import DEFAULT_TOLERANCE
 from harness.metrics.scoring import INPUTS
 from harness.plugins.code import Code
 
-KEYS = ("name", "description", "extends", "seed", "replicates", *SECTIONS, "metrics")
-KEYS += ("tolerance", "timeout", "memory")
+KEYS = (
+    "name",
+    "description",
+    "extends",
+    "seed",
+    "replicates",
+    *SECTIONS,
+    "metrics",
+    "tolerance",
+    "timeout",
+    "memory",
+)
 DEFAULT_METRICS = ("ami", "nmi", "vi", "surprise", "modularity")
 QUICK_REPLICATES = 2
 MAX_RUNS = 10_000_000
@@ -30,9 +40,9 @@ MAX_RUNS = 10_000_000
 def load_experiment(config: Config, overrides: Overrides = (), *, quick: bool = False) -> Experiment:
     tree = read_config(config, overrides)
     fields = tree.mapping("a config", KEYS)
-    for section in SECTIONS:
-        if section not in fields or not fields[section].value:
-            raise fields.get(section, tree).error(f"a config needs at least one entry under `{section}`")
+    for key in SECTIONS:
+        if key not in fields or not fields[key].value:
+            raise fields.get(key, tree).error(f"a config needs at least one entry under `{key}`")
     metrics = _metrics(fields.get("metrics") or Node.of(DEFAULT_METRICS, tree.source, tree.folder))
     section = AlgorithmSection(fields["algorithms"].value, read_limits(fields, Limits()), metrics)
     algorithms = tuple(map(section.entry, section.nodes))
@@ -93,7 +103,7 @@ def _metric(node: Node) -> Code:
     code = code_of("metric", fields["use"])
     if type(code) is Code and len(fields) > 1:
         raise node.error(f"{code.name} is built in, and cannot be changed")
-    traits = {
+    traits: dict[str, bool | None] = {
         key: fields[key].typed(key, bool | None) for key in ("higher_is_better", "covers") if key in fields
     }
     return replace(code, name=fields["name"].text("name") if "name" in fields else code.name, traits=traits)

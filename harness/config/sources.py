@@ -14,6 +14,8 @@ Config = str | Path | Mapping[str, Any]
 Overrides = Iterable[str] | Mapping[str, Any]
 
 SECTIONS = ("benchmarks", "algorithms")
+# Keys of an entry for which `false` is no value, and so can mean "remove it".
+_REMOVABLE = ("sweep", "grid", "params", "by", "cut", "tune", "reference", "depends", "use", "command")
 
 
 def shipped_configs() -> dict[str, Path]:
@@ -109,30 +111,26 @@ def _merged(base: Node, change: Node, trail: tuple[str, ...] = ()) -> Node:
         return base
     if not (isinstance(base.value, dict) and isinstance(change.value, dict)):
         return change
-    merged = dict(base.value)
+    merged = _without_restated(base.value, change.value) if is_entry else dict(base.value)
     for key, item in change.value.items():
-        if key in merged:
-            removes = item.value is False and (
-                trail[-1:] in (("sweep",), ("grid",)) or (is_entry and key in _REMOVABLE)
-            )
-            merged[key] = _merged(merged[key], item, (*trail, key))
-            if removes:
-                del merged[key]
-        elif item.value is False and len(trail) == 1 and trail[0] in SECTIONS:
+        if item.value is False and len(trail) == 1 and trail[0] in SECTIONS and key not in merged:
             raise item.error(unknown_name("entry to remove:", key, merged))
+        if item.value is False and (trail[2:] in (("sweep",), ("grid",)) or (is_entry and key in _REMOVABLE)):
+            merged.pop(key, None)
         else:
-            merged[key] = item
-    # A parameter is fixed or swept, and the later config decides which.
-    for new, old in (("params", "sweep"), ("params", "grid"), ("sweep", "params"), ("grid", "params")):
-        if is_entry and new in change.value and old in merged and old not in change.value:
-            taken = change.value[new].value if isinstance(change.value[new].value, dict) else ()
-            kept = {key: item for key, item in merged[old].mapping(old).items() if key not in taken}
-            merged[old] = merged[old].holding(kept)
+            merged[key] = _merged(merged[key], item, (*trail, key)) if key in merged else item
     # An option has no line, so errors about the whole still point into the file.
     return (base if change.line is None else change).holding(merged)
 
 
-_REMOVABLE = ("sweep", "grid", "params", "by", "cut", "tune", "reference", "depends", "timeout", "memory")
+def _without_restated(entry: dict[str, Node], change: dict[str, Node]) -> dict[str, Node]:
+    """A parameter is either fixed or varied, and the later config decides which."""
+    kept = dict(entry)
+    for new, old in (("params", "sweep"), ("params", "grid"), ("sweep", "params"), ("grid", "params")):
+        if new in change and old in kept and isinstance(restated := change[new].value, dict):
+            items = kept[old].mapping(old).items()
+            kept[old] = kept[old].holding({key: item for key, item in items if key not in restated})
+    return kept
 
 
 def _assignment(text: str) -> tuple[str, Node]:

@@ -83,7 +83,7 @@ class Node:
         return self.value if isinstance(self.value, list) else [] if self.value is None else [self]
 
     def text(self, what: str) -> str:
-        if self.raw is None and not isinstance(self.value, str | int | float):
+        if (self.raw is None and not isinstance(self.value, str | int | float)) or "\0" in str(self.value):
             raise self.error(f"{what} should be text; got {self.plain()!r}")
         return str(self.value) if self.raw is None or isinstance(self.value, str) else self.raw
 

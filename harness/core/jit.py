@@ -63,7 +63,7 @@ def kernel(function: Callable[..., Any] | None = None, *, inline: bool = False) 
     usual_folder, settings.CACHE_DIR = settings.CACHE_DIR, str(CACHE_ROOT / sources[:16])
     try:
         with suppress(RuntimeError):  # no folder is writable
-            compiled._cache = _ExpendableCache(function)
+            vars(compiled)["_cache"] = _ExpendableCache(function)
     finally:
         settings.CACHE_DIR = usual_folder
     return compiled

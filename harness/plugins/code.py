@@ -114,7 +114,7 @@ class Call:
 
     @contextmanager
     def files_unchanged(self, mirror: Path | None = None) -> Iterator[None]:
-        """Raises FileChanged, in place of any other outcome, if a file is edited before or during the work."""
+        """Raises FileChanged, whatever else happens, if a file is edited before or during the work."""
 
         def check() -> None:
             for file in self.files if mirror is None else ():

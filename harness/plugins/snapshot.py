@@ -111,10 +111,12 @@ class Importer(MetaPathFinder, Loader):
         finally:
             sys.meta_path.remove(self)
             sys.path[:] = usual_path
-            self.modules = {
-                name: sys.modules.pop(name) for name in self.snapshot.sources if name in sys.modules
-            }
+            served = (name for name in self.snapshot.sources if self._has_served(name))
+            self.modules = {name: sys.modules.pop(name) for name in served}
             sys.modules.update(hidden)
+
+    def _has_served(self, name: str) -> bool:
+        return getattr(sys.modules.get(name), "__loader__", None) is self
 
     def find_spec(
         self, name: str, path: Sequence[str] | None = None, target: ModuleType | None = None

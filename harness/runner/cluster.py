@@ -42,7 +42,7 @@ class ClusterExecutor:
     def perform(self, orders: Iterable[Order]) -> Iterator[tuple[Any, Outcome]]:
         from distributed import KilledWorker, as_completed
 
-        waiting, finished = iter(orders), as_completed()
+        waiting, finished = iter(orders), as_completed(loop=self.client.loop)
         sent: dict[Any, tuple[Order, int]] = {}
 
         def send(order: Order, tries: int = 0, *, with_files: bool = False) -> None:

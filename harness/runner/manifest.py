@@ -21,11 +21,8 @@ from harness.runner.study import Study
 
 def describe(study: Study) -> dict[str, Any]:
     experiment = study.experiment
-    codes = [
-        entry.points[0].call.code
-        for entry in (*experiment.benchmarks, *experiment.algorithms)
-        if entry.points
-    ]
+    codes = [entry.points[0].call.code for entry in experiment.benchmarks]
+    codes += [entry.points[0].call.code for entry in experiment.algorithms if entry.points]
     codes += [*experiment.metrics.values(), *(entry.cut for entry in experiment.algorithms if entry.cut)]
     codes += [
         call.code for each in experiment.benchmarks if each.reference for call, _, _ in each.reference.runs

@@ -139,10 +139,8 @@ class Rows:
         if any(row["status"] == "pending" for row in rows):
             return Pick(heading | {"status": "pending"}, None)
         by = self.plan.measure(entry, network["weighted"]).name
-        heading |= {
-            name: combine([row.get(name) or 0.0 for row in rows])
-            for name, combine in zip(COSTS, (math.fsum, math.fsum, max), strict=True)
-        }
+        heading |= {name: math.fsum(row.get(name) or 0 for row in rows) for name in COSTS}
+        heading["peak_mb"] = max(row.get("peak_mb") or 0 for row in rows)
 
         def is_usable(row: Row) -> bool:
             return row["status"] == "ok" and (row[by] is not None or not network["n_edges"])

@@ -43,7 +43,7 @@ class Cut:
 
     def of(self, graph: Graph, answer: Answer, mirror: Path | None) -> Communities:
         with ExitStack() as stack:
-            metric = self.by and stack.enter_context(self.by.loaded(mirror))
+            metric = stack.enter_context(self.by.loaded(mirror)) if self.by else None
             return cut(graph if self.weighted else graph.unweighted(), answer, metric)
 
 

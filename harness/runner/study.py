@@ -85,8 +85,10 @@ class Study:
                     self.counts["networks"] += len(cells)
                     advance()
         for cell in self._wanted(self.cells):
-            if cell.benchmark.fixed and (network := self.plan.network(cell)):
-                self.progress.say(f"{cell.benchmark.label}: {'; '.join(network['notes'])}")
+            if cell.benchmark.fixed and not cell.level and (network := self.plan.network(cell)):
+                size = f"{network['n_nodes']:,} nodes, {network['n_edges']:,} edges"
+                facts = (size, "weighted" if network["weighted"] else "unweighted", *network["notes"])
+                self.progress.say(f"{cell.benchmark.label}: {'; '.join(facts)}")
 
     def compute(self, executor: Executor, *, scores_only: bool = False) -> None:
         for trial in self.trials:
@@ -167,7 +169,7 @@ class Study:
                     if network
                     for run in plan.runs(entry, cell, network)
                 ):
-                    if (stored := plan.stored(run)) and stored.get("log") in self.store:
+                    if (stored := plan.stored(run)) and stored.get("log", "") in self.store:
                         details = " ".join(
                             f"{name}={value}" for name, value in {**cell.columns, **run.point.values}.items()
                         )
