@@ -67,7 +67,7 @@ def potts(
     def search(linked: Graph) -> np.ndarray:
         nodes = with_masses(linked, np.ones(linked.n_nodes))
         gammas = GAMMAS[:steps] if gamma is None else (gamma,)
-        return choose(scan(nodes, gammas, replicas, trials, rng)).best.labels
+        return choose(scan(nodes, gammas, replicas, trials, rng)).labels
 
     return on_linked_nodes(graph, search)
 

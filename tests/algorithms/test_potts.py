@@ -110,14 +110,14 @@ def test_agreement_is_the_mean_nmi_and_never_passes_a_ceiling(replicas):
 def test_skipping_replicas_never_changes_the_choice(seed):
     rng = np.random.default_rng(seed)
     pool = rng.integers(rng.integers(1, 4, (5, 1)), size=(5, 8))
-    kinds = rng.integers(rng.integers(1, 6, (4, 1)), size=(4, 4))  # repeated, so that plateaus occur
-    steps = [step_of(pool[kinds[kind]]) for kind in rng.integers(4, size=10)]
+    kinds = np.where(rng.random((7, 4)) < 0.8, rng.integers(5, size=(7, 1)), rng.integers(5, size=(7, 4)))
+    steps = [step_of(pool[kind]) for kind in np.repeat(kinds, rng.geometric(0.4, 7), axis=0)]
     chosen = choose(steps)
-    assert chosen is steps[choose_from_all(steps)]
+    assert chosen == steps[choose_from_all(steps)].best
 
 
 def test_replicas_are_skipped_on_a_network_to_the_same_end():
     graph = from_networkx(nx.planted_partition_graph(4, 20, 0.4, 0.1, seed=1))
     steps, all_steps = scanned(graph), scanned(graph)
-    assert choose(steps).best == all_steps[choose_from_all(all_steps)].best
+    assert choose(steps) == all_steps[choose_from_all(all_steps)].best
     assert sum(len(step.replicas) for step in steps) < 0.7 * 8 * len(steps)

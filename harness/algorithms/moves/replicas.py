@@ -1,7 +1,8 @@
 """Ronhovde and Nussinov's choice of a resolution by the agreement of independent replicas.
 
 A replica is computed only when the choice can depend on it. Most resolutions are out of the running
-after two or three, because the rest could not lift the mean agreement to the highest.
+after two or three, because the rest could not lift the mean agreement to the highest, and a long plateau of
+full agreement settles the choice by itself.
 """
 
 import math
@@ -9,8 +10,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+import numpy as np
+
 from harness.core.partition import Partition
-from harness.metrics.contingency import Table
+from harness.metrics.contingency import Table, entropy
 
 EPSILON = 5e-8
 # A peak of agreement counts only if the mean of the last few steps is near the previous peak.
@@ -61,13 +64,13 @@ class Step:
             self.add_replica()
         return self.ceiling > threshold
 
+    def partition(self, place: int) -> Partition:
+        while place >= len(self.replicas):
+            self.add_replica()
+        return self.replicas[place].partition
+
     def all_have(self, n_communities: int) -> bool:
-        for place in range(self.n_replicas):
-            if place == len(self.replicas):
-                self.add_replica()
-            if self.replicas[place].partition.n_communities != n_communities:
-                return False
-        return True
+        return all(self.partition(place).n_communities == n_communities for place in range(self.n_replicas))
 
     @property
     def agreement(self) -> float:
@@ -87,8 +90,10 @@ class Step:
         return min(self.replicas, key=lambda replica: replica.energy).partition
 
 
-def choose(steps: Sequence[Step]) -> Step:
-    """The highest agreement, then the longest plateau of mutual information, then the first."""
+def choose(steps: Sequence[Step]) -> Partition:
+    """The best replica at the highest agreement, then the longest plateau of mutual information."""
+    if (sure := _sure_plateau(steps)) is not None:
+        return sure
     chosen, top, run, longest = steps[0], 0.0, 0, 0
     for index in range(_sure_start(steps), len(steps)):
         step, previous = steps[index], steps[max(index - 1, 0)]
@@ -106,7 +111,7 @@ def choose(steps: Sequence[Step]) -> Step:
                 chosen, longest = step, run
         else:
             run = 1
-    return chosen
+    return chosen.best
 
 
 def _is_supported(steps: Sequence[Step], index: int, top: float) -> bool:
@@ -114,6 +119,26 @@ def _is_supported(steps: Sequence[Step], index: int, top: float) -> bool:
         return True
     recent = steps[index + 1 - RECENT_STEPS : index + 1]
     return sum(step.agreement for step in recent) / RECENT_STEPS > RECENT_SHARE * top
+
+
+def _sure_plateau(steps: Sequence[Step]) -> Partition | None:
+    """The partition of a plateau of full agreement that no other can outlast, if there is one.
+
+    On such a plateau the mutual information is any replica's entropy, so the first replicas show where
+    plateaus can lie. One is adopted by its third step at the latest.
+    """
+    firsts = [step.partition(0) for step in steps]
+    changes = np.abs(np.diff([entropy(first.sizes, first.n_nodes) for first in firsts])) > 2 * EPSILON
+    *others, widest = sorted(np.split(np.arange(len(steps)), np.flatnonzero(changes) + 1), key=len)
+    needed = max(map(len, others), default=0) + RECENT_STEPS
+    if len(widest) < needed or len({firsts[index] for index in widest}) > 1:
+        return None
+    run = 0
+    for index in widest:
+        run = run + 1 if steps[index].agrees_above(1 - EPSILON) else 0
+        if run == needed:
+            return firsts[index]
+    return None
 
 
 def _sure_start(steps: Sequence[Step]) -> int:

@@ -1,0 +1,138 @@
+"""Potts, extremal optimisation, tabu and SABA, against their authors' programs and igraph's Louvain.
+
+RN_PROGRAM is SurpriseMe's rnMRA, and RADATOOLS_PROGRAM is Radatools' Communities_Detection.
+"""
+
+import os
+import re
+import subprocess
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+
+from harness.algorithms import ALGORITHMS, call
+from harness.benchmarks import BENCHMARKS, generate
+from harness.benchmarks.perturb import degrade
+from harness.core.graph import Graph
+from harness.core.network import Network
+from harness.core.partition import Cover, Partition
+from harness.formats.graphs import read_graph
+from harness.metrics import METRICS
+from harness.metrics.scoring import score
+from perf.timing import Row, best_times, peer_path, skipped, speed_row
+
+FULL = bool(os.environ.get("PERF_FULL"))
+PUBLISHED_EXTREMAL = {"karate.gml": 0.4188, "out.arenas-email": 0.5738, "PGPgiantcompo.graph": 0.8459}
+
+
+def run(name: str, graph: Graph, seed: int = 1, **params: Any) -> Any:
+    return call(ALGORITHMS[name], graph, seed, ALGORITHMS[name].check(params))
+
+
+def generated(name: str, seed: int = 7, **params: Any) -> Network:
+    return generate(BENCHMARKS[name], seed, BENCHMARKS[name].check(params))
+
+
+def real(file: str, weighted: bool = False) -> Graph:
+    return read_graph(Path(os.environ["HARNESS_REFERENCE_DATA"], file), weighted=weighted)
+
+
+def modularity(graph: Graph, found: Partition) -> float:
+    return score(graph, found, [METRICS["modularity"]]).values["modularity"]
+
+
+def run_peer(command: list[str], text: str, source: str, result: str) -> tuple[str, float]:
+    """What the program wrote, and its seconds. rnMRA exits with 1 on success, so the status says nothing."""
+    with TemporaryDirectory() as folder:
+        Path(folder, source).write_text(text)
+        (seconds,) = best_times(lambda: subprocess.run(command, cwd=folder, capture_output=True), repeats=1)
+        return Path(folder, result).read_text(), seconds
+
+
+def by_rn(program: Path, graph: Graph) -> tuple[list[list[int]], float]:
+    nodes = "".join(f"node [\nid {node}\nlabel {node}\n]\n" for node in range(graph.n_nodes))
+    edges = "".join(f"edge [\nsource {i}\ntarget {j}\nvalue 1\n]\n" for i, j in graph.edges.tolist())
+    command = [str(program), f"-n:{graph.n_nodes}", "-nsm:86", "-rseed:1", "-inf:in.gml", "-outf:out"]
+    text, seconds = run_peer(command, f"graph[\n{nodes}{edges}]\n", "in.gml", "outBest.txt")
+    return [[int(node) for node in line.split()] for line in text.splitlines()], seconds
+
+
+def by_radatools(program: Path, graph: Graph, method: str) -> tuple[float, float]:
+    nodes = "".join(f'{node} "{node}"\n' for node in range(1, graph.n_nodes + 1))
+    edges = "".join(f"{i} {j} 1\n" for i, j in (graph.edges + 1).tolist())
+    command = [str(program), "n", "UN", method[0], "1", "in.net", "out.txt"]
+    text, seconds = run_peer(
+        command, f"*Vertices {graph.n_nodes}\n{nodes}*Edges\n{edges}", "in.net", "out.txt"
+    )
+    return float(re.findall(r"Q = (\S+)", text)[0]), seconds
+
+
+def side_by_side(name: str, graph: Graph, peer: str, their_seconds: float, note: str, target: str) -> Row:
+    method, _, _ = name.partition(",")
+    (seconds,) = best_times(partial(run, method, graph), repeats=1)
+    row = speed_row(name, peer, seconds, their_seconds, target)
+    return Row(row.work, peer, f"{row.measured}; {note}", target)
+
+
+def potts_rows(graphs: dict[str, Graph]) -> Iterator[Row]:
+    if not (program := peer_path("RN_PROGRAM")):
+        yield skipped("potts", "RN_PROGRAM")
+        return
+    for name, graph in graphs.items():
+        groups, seconds = by_rn(program, graph)
+        theirs, ours = Cover.from_groups(groups, graph.n_nodes).simplest(), run("potts", graph)
+        note = f"{ours.n_communities} communities against {theirs.n_communities}"
+        yield side_by_side(
+            f"potts, {name}", graph, "RN", seconds, "the same partition" if ours == theirs else note, "3x"
+        )
+
+
+def radatools_rows(graphs: dict[str, Graph]) -> Iterator[Row]:
+    if not (program := peer_path("RADATOOLS_PROGRAM")):
+        yield skipped("extremal and tabu", "RADATOOLS_PROGRAM")
+        return
+    for method in ("extremal", "tabu"):
+        for name, graph in graphs.items():
+            theirs, seconds = by_radatools(program, graph, method)
+            note = f"Q {modularity(graph, run(method, graph)):.4f} against {theirs:.4f}"
+            yield side_by_side(f"{method}, {name}", graph, "Radatools", seconds, note, "2x")
+
+
+def published_rows() -> Iterator[Row]:
+    for file, published in PUBLISHED_EXTREMAL.items():
+        graph = real(f"networks/{file}")
+        for params in ({}, {"tau": 1.4, "patience": 5}) if file == "out.arenas-email" else ({},):
+            best = max(modularity(graph, run("extremal", graph, seed, **params)) for seed in range(1, 6))
+            settings = "".join(f", {name} {value}" for name, value in params.items())
+            work = f"extremal{settings}, best of 5, {file}"
+            yield Row(work, "the paper", f"Q {best:.4f} against {published}", "within 0.005")
+
+    nips = real("networks/nips2014_2015.edges.tsv", weighted=True)
+    louvain = partial(nips.to_igraph().community_multilevel, weights="weight")
+    for method, target in (("tabu", 0.85), ("saba", 0.87)):
+        found = [modularity(nips, run(method, nips, seed, k=20)) for seed in range(1, 11)]
+        ours, theirs = best_times(partial(run, method, nips, k=20), louvain)
+        measured = f"Q {min(found):.3f} to {max(found):.3f} in 10 runs; {ours / theirs:.1f} times its time"
+        yield Row(f"{method}, k = 20, NIPS", "igraph's Louvain", measured, f"Q {target}; 50 times")
+
+
+def rows() -> Iterator[Row]:
+    for method in ("potts", "extremal", "tabu"):
+        run(method, generated("gn").graph)
+    cliques = generated("rc", pielou=0.75)
+    graphs = {"LFR 1,000, mu 0.5": generated("lfr", mu=0.5).graph}
+    if FULL:
+        graphs["RC75, 30% degraded"] = degrade(cliques, 30, np.random.default_rng(1)).graph
+    if peer_path("HARNESS_REFERENCE_DATA"):
+        yield from published_rows()
+        graphs |= {"e-mail": real("networks/out.arenas-email")} if FULL else {}
+    else:
+        yield skipped("published modularities", "HARNESS_REFERENCE_DATA")
+    yield from radatools_rows(graphs)
+    if FULL:
+        graphs["LFR 5,000, mu 0.5"] = generated("lfr", nodes=5000, mu=0.5).graph
+    yield from potts_rows(graphs)
