@@ -25,7 +25,25 @@ from tests.graphs import cliques, from_networkx, karate, ring, small_graphs
 
 METHODS = ["scluster", "uvcluster", "rcluster"]
 TREES = ["upgma", "nj"]
+# Each way to draw: the method, its sampler, and the number of nodes up to which SCluster keeps every pair.
+PATHS = {
+    "scluster, all pairs": ("scluster", stars.stars, 10**6),
+    "scluster, near pairs": ("scluster", stars.stars, 0),
+    "uvcluster, dense": ("uvcluster", draws.dense_growth, 0),
+    "uvcluster, sparse": ("uvcluster", draws.sparse_growth, 0),
+    "rcluster": ("rcluster", draws.merging, 0),
+}
 KITE = Graph.from_edges([(0, 1), (0, 2), (0, 3), (1, 2), (1, 3), (2, 3), (2, 4), (3, 4), (4, 5)])
+
+
+@pytest.fixture(scope="class", params=PATHS)
+def method(request):
+    """The name of a method, which is held to one of its ways to draw."""
+    name, sampler, few_nodes = PATHS[request.param]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setitem(draws.SAMPLERS, name, sampler)
+        patch.setattr(stars, "FEW_NODES", few_nodes)
+        yield name
 
 
 def shares(graph, method, iterations, seed=1):
@@ -73,36 +91,67 @@ def run(method, graph, seed=1, **params):
     return call(ALGORITHMS[method], graph, seed, ALGORITHMS[method].check(params))
 
 
-@pytest.mark.parametrize(
-    ("method", "expected"),
-    [
-        ("scluster", [1, 0.8333, 1, 0.5, 0.6667, 0.3333]),
-        ("uvcluster", [1, 0.7778, 1, 0.2222, 0.7778, 0]),
-        ("rcluster", [1, 0.7182, 0.7117, 0.2818, 0.5741, 0]),
-    ],
-)
-def test_known_chances(method, expected):
-    pairs = [1, 2, 3, 4, 5, 4], [0, 0, 2, 2, 4, 0]
-    chances = exact_chances(KITE, method)
-    assert chances[pairs] == pytest.approx(expected, abs=5e-5)
-    assert_sampled_from(shares(KITE, method, 200_000), chances, 200_000)
+class TestEveryWayToDraw:
+    def test_known_chances(self, method):
+        expected = {
+            "scluster": [1, 0.8333, 1, 0.5, 0.6667, 0.3333],
+            "uvcluster": [1, 0.7778, 1, 0.2222, 0.7778, 0],
+            "rcluster": [1, 0.7182, 0.7117, 0.2818, 0.5741, 0],
+        }
+        chances = exact_chances(KITE, method)
+        assert chances[[1, 2, 3, 4, 5, 4], [0, 0, 2, 2, 4, 0]] == pytest.approx(expected[method], abs=5e-5)
+        assert_sampled_from(shares(KITE, method, 200_000), chances, 200_000)
+
+    def test_chances_among_many_nodes(self, method):
+        # Components do not affect each other, so each copy keeps the chances that it has alone.
+        part = from_networkx(nx.gnm_random_graph(8, 21, seed=1))
+        copies = np.sort(np.random.default_rng(1).permutation(320).reshape(40, 8))
+        graph = Graph.from_edges(copies[:, part.edges].reshape(-1, 2))
+        chances = np.zeros((320, 320))
+        chances[copies[:, :, None], copies[:, None, :]] = exact_chances(part, method)
+        assert_sampled_from(shares(graph, method, 20_000), chances, 20_000)
+
+    def test_chances_among_many_neighbours(self, method):
+        # Every node is linked to all but its opposite. A star leaves out only its centre's opposite.
+        # Cliques end as two, with one of each two opposites in either.
+        opposite = np.eye(150, k=-75, dtype=bool)
+        others = np.tri(150, k=-1, dtype=bool) & ~opposite
+        observed = shares(Graph.from_edges(np.argwhere(others)), method, 5000)
+        if method == "rcluster":  # its cliques may end as more than two, but no pair is special
+            chances = observed[others].mean() * others
+        else:
+            chances = 148 / 150 * (others | opposite) if method == "scluster" else others / 2
+        assert_sampled_from(observed, chances, 5000)
+
+    def test_sharing_out_the_work_changes_nothing(self, method, monkeypatch):
+        alone = shares(karate(), method, 3001)
+        with using_threads(3):
+            assert np.array_equal(shares(karate(), method, 3001), alone)
+            assert set(shares(KITE, method, 1).ravel()) == {0, 1}
+        monkeypatch.setattr(draws, "NODES_PER_BATCH", 40_000)
+        monkeypatch.setattr(stars, "LOG_WORDS", 0)
+        monkeypatch.setattr(clique_counts, "BLOCK", 7)
+        assert np.array_equal(shares(karate(), method, 3001), alone)
+        assert not np.array_equal(shares(karate(), method, 3001, seed=2), alone)
+
+    @pytest.mark.parametrize("tree", TREES)
+    def test_cliques_are_found(self, method, tree):
+        found = cut(ring(30), run(method, ring(30), tree=tree))
+        assert sorted(map(sorted, found.communities)) == np.arange(150).reshape(30, 5).tolist()
+        apart = cliques(70, 1, 9, 2, 1, 130)
+        found = cut(apart, run(method, apart, tree=tree))
+        assert sorted(map(len, found.communities)) == [1, 1, 2, 9, 70, 130]
+
+    @pytest.mark.parametrize("n_nodes", range(4))
+    def test_graphs_without_edges(self, method, n_nodes):
+        distances = secondary_distances(Graph.from_edges([], n_nodes), method, np.random.default_rng(1))
+        for tree in (build_tree(distances, name) for name in TREES):
+            assert tree.merges.shape == tree.lengths.shape == (max(n_nodes - 1, 0), 2)
 
 
-@pytest.mark.parametrize("method", METHODS)
 @given(small_graphs(max_nodes=7))
 def test_chances_on_any_graph(method, graph):
     assert_sampled_from(shares(graph, method, 20_000), exact_chances(graph, method), 20_000)
-
-
-@pytest.mark.parametrize("method", METHODS)
-def test_chances_when_neighbours_lie_in_many_words(method):
-    # Components do not affect each other, so each copy keeps the chances that it has alone.
-    part = from_networkx(nx.gnm_random_graph(8, 21, seed=1))
-    copies = np.sort(np.random.default_rng(1).permutation(320).reshape(40, 8))
-    graph = Graph.from_edges(copies[:, part.edges].reshape(-1, 2))
-    chances = np.zeros((320, 320))
-    chances[copies[:, :, None], copies[:, None, :]] = exact_chances(part, method)
-    assert_sampled_from(shares(graph, method, 20_000), chances, 20_000)
 
 
 @given(st.integers(1, 2**64 - 1) | st.just(2**64 - 1))
@@ -112,46 +161,14 @@ def test_bits(word):
     assert [nth_bit(np.uint64(word), rank) for rank in range(len(places))] == places
 
 
-@pytest.mark.parametrize("method", METHODS)
-def test_sharing_out_the_work_changes_nothing(method, monkeypatch):
-    alone = shares(karate(), method, 3001)
-    with using_threads(3):
-        assert np.array_equal(shares(karate(), method, 3001), alone)
-        assert np.array_equal(shares(KITE, method, 1) % 1, np.zeros((6, 6)))
-    monkeypatch.setattr(draws, "NODES_PER_BATCH", 40_000)
-    monkeypatch.setattr(stars, "LOG_WORDS", 0)
-    monkeypatch.setattr(clique_counts, "BLOCK", 7)
-    assert np.array_equal(shares(karate(), method, 3001), alone)
-    assert not np.array_equal(shares(karate(), method, 3001, seed=2), alone)
-
-
-@pytest.mark.parametrize("method", METHODS)
-def test_one_draw_serves_both_trees(method):
-    distances = secondary_distances(karate(), method, np.random.default_rng(7))
+@pytest.mark.parametrize("name", METHODS)
+def test_one_draw_serves_both_trees(name):
+    distances = secondary_distances(karate(), name, np.random.default_rng(7))
     assert distances.iterations == 340
     for tree in TREES:
-        shared, separate = build_tree(distances, tree), run(method, karate(), 7, tree=tree)
+        shared, separate = build_tree(distances, tree), run(name, karate(), 7, tree=tree)
         assert np.array_equal(shared.merges, separate.merges)
         assert np.array_equal(shared.lengths, separate.lengths)
-
-
-@pytest.mark.parametrize("tree", TREES)
-@pytest.mark.parametrize("method", METHODS)
-def test_cliques_are_found(method, tree):
-    found = cut(ring(30), run(method, ring(30), tree=tree))
-    assert sorted(map(sorted, found.communities)) == np.arange(150).reshape(30, 5).tolist()
-    apart = cliques(70, 1, 9, 2, 1, 130)
-    assert sorted(map(len, cut(apart, run(method, apart, tree=tree)).communities)) == [1, 1, 2, 9, 70, 130]
-
-
-@pytest.mark.parametrize("tree", TREES)
-@pytest.mark.parametrize("method", METHODS)
-@pytest.mark.parametrize("n_nodes", range(4))
-def test_graphs_without_edges(method, tree, n_nodes):
-    answer = build_tree(
-        secondary_distances(Graph.from_edges([], n_nodes), method, np.random.default_rng(1)), tree
-    )
-    assert answer.merges.shape == answer.lengths.shape == (max(n_nodes - 1, 0), 2)
 
 
 def test_uvcluster_reaches_the_published_surprise_of_karate():

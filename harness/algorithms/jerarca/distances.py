@@ -1,6 +1,6 @@
 """Secondary distances: the share of random partitions that separate two nodes."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -18,8 +18,22 @@ class Rows(NamedTuple):
 
     @classmethod
     def of(cls, owners: np.ndarray, nodes: np.ndarray, n_nodes: int) -> "Rows":
-        """From the owner of each entry, in rising order."""
-        return cls(np.searchsorted(owners, np.arange(n_nodes + 1)), nodes.astype(np.uint32))
+        """From entries in any order, and the node in whose row each stands."""
+        codes = np.sort(owners.astype(np.int64) << 32 | nodes)
+        return cls(np.searchsorted(codes, np.arange(n_nodes + 1) << 32), codes.astype(np.uint32))
+
+
+class Sampler(NamedTuple):
+    """One method's way to draw partitions of one graph.
+
+    Attributes:
+        pairs: For each node, the lower nodes that it may share a cluster with.
+        count_together: Draws one partition per seed, and counts how often each pair shares a cluster.
+            Several threads may call it at once.
+    """
+
+    pairs: Rows
+    count_together: Callable[[np.ndarray], np.ndarray]
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +41,7 @@ class SecondaryDistances:
     """Only pairs that can share a cluster are kept; any other pair is at distance 1.
 
     Attributes:
-        pairs: For each node, the lower nodes that it can share a cluster with.
+        pairs: For each node, the lower nodes that it may share a cluster with.
         together: int32; how many partitions put each of those pairs in one cluster.
         iterations: How many partitions were drawn.
         tie_ranks: A random permutation of the nodes. It settles ties in a tree, so that node order does not.

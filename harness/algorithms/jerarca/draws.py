@@ -1,15 +1,14 @@
 """From a graph to its secondary distances, on as many threads as are allowed."""
 
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import Protocol
 
 import numpy as np
 
-from harness.algorithms.jerarca.distances import Rows, SecondaryDistances
-from harness.algorithms.jerarca.grown_cliques import GrownCliques
-from harness.algorithms.jerarca.merged_cliques import MergedCliques
-from harness.algorithms.jerarca.stars import Stars
+from harness.algorithms.jerarca.distances import Sampler, SecondaryDistances
+from harness.algorithms.jerarca.growth_dense import dense_growth
+from harness.algorithms.jerarca.growth_sparse import sparse_growth
+from harness.algorithms.jerarca.merging import merging
+from harness.algorithms.jerarca.stars import stars
 from harness.core.errors import InputError, unknown_name
 from harness.core.graph import Graph
 from harness.core.resources import require_memory, thread_budget
@@ -18,20 +17,12 @@ ITERATIONS_PER_NODE = 10
 NODES_PER_BATCH = 2**26  # about a second's work, which is how long an interrupt may have to wait
 
 
-class Sampler(Protocol):
-    """One method's way to draw partitions of one graph. Threads share it, so it never changes."""
-
-    pairs: Rows
-
-    def count_together(self, seeds: np.ndarray) -> np.ndarray:
-        """How often each of `pairs` shares a cluster, in one partition per seed."""
+def growth(graph: Graph) -> Sampler:
+    """A graph counts as dense if a row of its bit matrix has no more words than a node has neighbours."""
+    return (dense_growth if graph.n_nodes**2 / 64 <= 2 * graph.n_edges else sparse_growth)(graph)
 
 
-SAMPLERS: dict[str, Callable[[Graph], Sampler]] = {
-    "scluster": Stars,
-    "uvcluster": GrownCliques,
-    "rcluster": MergedCliques,
-}
+SAMPLERS = {"scluster": stars, "uvcluster": growth, "rcluster": merging}
 
 
 def secondary_distances(

@@ -44,6 +44,9 @@ def scluster(
 
     One partition takes a random free node with all its free neighbours, until no node is left.
     The share of partitions that separate two nodes is their distance, from which the tree is built.
+    The answer is the tree's best level by Surprise, unless `cut` names another measure. Ties in the tree
+    are settled at random. Memory grows with the pairs of nodes within two steps of each other, and for
+    neighbour joining with all pairs.
     """
     return build_tree(secondary_distances(graph, "scluster", rng, iterations), tree)
 
@@ -56,8 +59,7 @@ def uvcluster(
 
     One partition starts a cluster at a random free node and adds random free nodes linked to all its
     members until there is none, and so on until no node is left. The rest is as in `scluster`.
-    Only linked nodes are ever together, so it favours small, dense communities. It keeps one bit
-    for each pair of nodes.
+    Only linked nodes are ever together, so it favours small, dense communities.
     """
     return build_tree(secondary_distances(graph, "uvcluster", rng, iterations), tree)
 

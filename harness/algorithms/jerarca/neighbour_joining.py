@@ -19,7 +19,7 @@ def neighbour_joining(distances: SecondaryDistances) -> Dendrogram:
     n_nodes, ranks = distances.n_nodes, distances.tie_ranks
     if n_nodes < 2:
         return Dendrogram(n_nodes, np.empty((0, 2)), np.empty((0, 2)))
-    require_memory(8 * n_nodes**2, f"neighbour joining of {n_nodes:,} nodes")
+    require_memory(8 * n_nodes**2 + 24 * len(distances.together), f"neighbour joining of {n_nodes:,} nodes")
     # Rows stand in order of tie rank, so a tie may go to the first pair found.
     matrix = np.full((n_nodes, n_nodes), float(distances.iterations))
     owners, partners = np.repeat(ranks, np.diff(distances.pairs.starts)), ranks[distances.pairs.nodes]

@@ -8,37 +8,35 @@ words then counts a pair over 64 turns.
 import numpy as np
 
 from harness.algorithms.jerarca.bits import count_bits
-from harness.algorithms.jerarca.distances import Rows
+from harness.algorithms.jerarca.distances import Rows, Sampler
 from harness.algorithms.jerarca.free_nodes import free_all, pick_free
 from harness.core.graph import Graph
 from harness.core.jit import kernel
 from harness.core.resources import require_memory, thread_budget
 
-LOG_WORDS = 2**22
+LOG_WORDS = 2**19  # at least; a log that stays in cache is quicker to count
+FEW_NODES = 1000  # up to here, keeping every pair is quicker than finding those within two steps
 NO_PAGE = 0  # the word before a page links to the centre's previous one, so none starts at 0
 
 
-class Stars:
-    """Draws SCluster's partitions of one graph."""
+def stars(graph: Graph) -> Sampler:
+    n_nodes, reach = graph.n_nodes, _closed_neighbourhoods(graph)
+    pairs = _all_pairs(n_nodes) if n_nodes <= FEW_NODES else _pairs_within_two_steps(reach)
+    # Counting a log takes a pass over all pairs, so with many of them it pays to count less often.
+    log_words = LOG_WORDS + len(pairs.nodes) // 4 + 4 * (len(reach.nodes) + n_nodes)
 
-    def __init__(self, graph: Graph) -> None:
-        self.n_nodes = graph.n_nodes
-        self.reach = _closed_neighbourhoods(graph)
-        self.pairs = _pairs_within_two_steps(self.reach)
-
-    def count_together(self, seeds: np.ndarray) -> np.ndarray:
-        """How often each of `pairs` shares a cluster, in one partition per seed."""
-        together = np.zeros(len(self.pairs.nodes), np.int32)
-        page_for_all = len(self.reach.nodes) + self.n_nodes
-        log = np.empty(LOG_WORDS + 4 * page_for_all, np.uint64)
-        queue, is_free = np.empty(self.n_nodes, np.uint32), np.empty(self.n_nodes, np.uint8)
-        while len(seeds):
-            last_page, turns, places, totals, shared = np.zeros((5, self.n_nodes), np.int64)
-            stream = np.empty(1, np.uint64)
-            n_drawn = _draw(*self.reach, seeds, stream, queue, is_free, log, last_page, turns)
-            _count(*self.reach, log, last_page, places, totals, shared, *self.pairs, together)
-            seeds = seeds[n_drawn:]
+    def count_together(seeds: np.ndarray) -> np.ndarray:
+        together, log = np.zeros(len(pairs.nodes), np.int32), np.empty(log_words, np.uint64)
+        queue, is_free = np.empty(n_nodes, np.uint32), np.empty(n_nodes, np.uint8)
+        streams = seeds[:, None].copy()
+        while len(streams):
+            last_page, turns, places, totals, shared = np.zeros((5, n_nodes), np.int64)
+            n_drawn = _draw(*reach, streams, queue, is_free, log, last_page, turns)
+            _count(*reach, log, last_page, places, totals, shared, *pairs, together)
+            streams = streams[n_drawn:]
         return together
+
+    return Sampler(pairs, count_together)
 
 
 def _closed_neighbourhoods(graph: Graph) -> Rows:
@@ -47,6 +45,11 @@ def _closed_neighbourhoods(graph: Graph) -> Rows:
     own_places = starts[:-1] + np.bincount(graph.edges[:, 1], minlength=graph.n_nodes)
     nodes = np.insert(neighbours, own_places, np.arange(graph.n_nodes))
     return Rows(starts + np.arange(graph.n_nodes + 1), nodes.view(np.uint32))
+
+
+def _all_pairs(n_nodes: int) -> Rows:
+    columns = np.broadcast_to(np.arange(n_nodes, dtype=np.uint32), (n_nodes, n_nodes))
+    return Rows(np.append(0, np.arange(n_nodes).cumsum()), columns[np.tri(n_nodes, k=-1, dtype=bool)])
 
 
 def _pairs_within_two_steps(reach: Rows) -> Rows:
@@ -81,20 +84,19 @@ def _list_lower_partners(
 def _draw(
     starts: np.ndarray,
     reach: np.ndarray,
-    seeds: np.ndarray,
-    stream: np.ndarray,
+    streams: np.ndarray,
     queue: np.ndarray,
     is_free: np.ndarray,
     log: np.ndarray,
     last_page: np.ndarray,
     turns: np.ndarray,
 ) -> int:
-    """Log one partition per seed for as long as another is sure to fit, and return how many did."""
+    """Log one partition per stream for as long as another is sure to fit, and return how many did."""
     n_nodes, n_used = len(queue), 0
-    for n_drawn in range(len(seeds)):
+    for n_drawn in range(len(streams)):
         if n_used + len(reach) + n_nodes > len(log):
             return n_drawn
-        stream[0] = seeds[n_drawn]
+        stream = streams[n_drawn]
         free_all(queue, is_free)
         n_free = length = n_nodes
         while n_free:
@@ -115,7 +117,7 @@ def _draw(
                 is_free[node] = 0
                 log[np.uint64(page + place)] |= np.uint64(taken) << turn
                 n_free -= taken
-    return len(seeds)
+    return len(streams)
 
 
 @kernel
@@ -137,7 +139,7 @@ def _count(
             own_place = places[centre]  # nodes come in rising order, as they stand in a neighbourhood
             places[centre] += 1
             page = last_page[centre]
-            if page == NO_PAGE:
+            if page == NO_PAGE or own_place == 0:
                 continue
             while page != NO_PAGE:
                 own_turns = log[page + own_place]

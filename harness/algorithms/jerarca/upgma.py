@@ -93,30 +93,33 @@ def _nearest(
     n_met, segment = 0, cluster
     while segment != NONE:
         for entry in range(starts[segment], ends[segment]):
-            other = np.uint64(find_root(parents, np.int64(others[np.uint64(entry)])))
+            listed = others[np.uint64(entry)]
+            other = np.uint64(parents[listed])
+            if parents[other] != parents[listed]:  # seldom, so the processor guesses this branch well
+                parents[listed] = other = np.uint64(find_root(parents, parents[other]))
             met[np.uint64(n_met)] = other
             n_met += sums[other] == 0
             sums[other] += totals[np.uint64(entry)]
         segment = following[segment]
 
     nearest, best = NONE, 0.0
-    segment, entry = cluster, starts[cluster]
+    segment, entry, limit, size = cluster, starts[cluster], starts[cluster + 1], sizes[cluster]
     for place in range(n_met):
         neighbour = met[place]
         total = sums[np.uint64(neighbour)]
         sums[np.uint64(neighbour)] = 0
         if neighbour == cluster:
             continue
-        while entry == starts[segment + 1]:
+        while entry == limit:
             ends[segment] = entry
             segment = following[segment]
-            entry = starts[segment]
+            entry, limit = starts[segment], starts[segment + 1]
         others[np.uint64(entry)], totals[np.uint64(entry)] = neighbour, total
         entry += 1
-        mean = total / (sizes[cluster] * sizes[np.uint64(neighbour)])
+        mean = total / (size * sizes[np.uint64(neighbour)])
         # The previous link of the chain must win a tie, or the chain could run in a circle.
-        if mean > best or (
-            mean == best and nearest != previous and (neighbour == previous or neighbour < nearest)
+        if mean >= best and (
+            mean > best or neighbour == previous or (nearest != previous and neighbour < nearest)
         ):
             nearest, best = neighbour, mean
     ends[segment], following[segment] = entry, NONE
