@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 @contextmanager
 def seeded_igraph(
-    graph: Graph, rng: np.random.Generator
+    graph: Graph, rng: np.random.Generator, *, mean_weight_one: bool = False
 ) -> Iterator[tuple[igraph.Graph, list[float] | None]]:
     """The graph and its weights for igraph, which draws from `random.Random(seed)` within the block.
 
@@ -27,8 +27,11 @@ def seeded_igraph(
     """
     import igraph
 
+    weights = None
+    if graph.weights is not None and graph.n_edges:
+        weights = (graph.weights / graph.weights.mean() if mean_weight_one else graph.weights).tolist()
     igraph.set_random_number_generator(random.Random(library_seed(rng)))
     try:
-        yield graph.unweighted().to_igraph(), None if graph.weights is None else graph.weights.tolist()
+        yield graph.unweighted().to_igraph(), weights
     finally:
         igraph.set_random_number_generator(random)
