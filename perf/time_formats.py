@@ -15,7 +15,7 @@ from perf.timing import Row, best_times, speed_row
 
 N_EDGES = 1_000_000
 
-# In a process of its own, after a small read has loaded the libraries. VmHWM is Linux's peak of resident memory.
+# In a process of its own, after a small read has loaded the libraries. VmHWM is Linux's peak memory.
 _PEAK_MEMORY = """
 import re, sys
 from pathlib import Path

@@ -80,8 +80,8 @@ def _cyc2008(biogrid: Path, catalogue: Path, overlapping: bool = False) -> Netwo
             largest.setdefault(protein, name)
 
     yeast = read_graph(biogrid)
-    edges = yeast.edges[np.isin(yeast.names, list(largest))[yeast.edges].all(axis=1)]
-    graph = _from_named_edges(np.array(yeast.names)[edges])
+    in_a_complex = np.array([protein in largest for protein in yeast.names])
+    graph = _from_named_edges(np.array(yeast.names)[yeast.edges[in_a_complex[yeast.edges].all(axis=1)]])
     if overlapping:
         present = set(graph.names)
         pairs = [(protein, name) for name, members in complexes.items() for protein in members & present]
@@ -155,7 +155,8 @@ DATASETS = {
     "yeast": Dataset(
         "Interactions among 5,640 yeast proteins in BioGRID, as packaged by Nepusz, Yu & Paccanaro (2012).",
         Citation(
-            "Stark, C. and Breitkreutz, B.-J. and Reguly, T. and Boucher, L. and Breitkreutz, A. and Tyers, M.",
+            "Stark, C. and Breitkreutz, B.-J. and Reguly, T. and Boucher, L. and Breitkreutz, A. "
+            "and Tyers, M.",
             2006,
             "BioGRID: a general repository for interaction datasets",
             "Nucleic Acids Research",

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Hashable, Sequence
-from dataclasses import replace
 from typing import TYPE_CHECKING
+from urllib.parse import unquote
 
 import numpy as np
 
-from harness.core.errors import InputError, some_of
+from harness.core.errors import InputError
+from harness.formats.doubts import check_lone_nodes, check_text_names, refuse_matrix
 from harness.formats.headers import Columns, find_columns, split_heading
-from harness.formats.names import is_number, missing_among_numbers, typed_names, whole_number
+from harness.formats.names import distinct_names, grouped_numbers, is_number, missing_values
 from harness.formats.records import Records
 from harness.formats.tables import SEPARATORS, Row, Table, parse_table
 
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
 ISOLATED = "# isolated:"  # a comment, so that other programs pass over it
 
 _KONECT = re.compile(r"% *(sym|asym|bip) +(\w+)")
-_NETWORKX_DATA = re.compile(r"(?<=[ \t,;])\{(?:'.*)?\}[ \t]*$", re.MULTILINE)
+_NETWORKX_DATA = re.compile(r"^([^{\n]*[ \t,;])\{('.*)?\}[ \t]*$", re.MULTILINE)
 _NETWORKX_WEIGHT = re.compile(r"'weight': (?:np\.\w+\()?([^,})]*)")
 
 
@@ -33,31 +34,30 @@ def parse_edge_list(text: str, weighted: bool) -> Records:
         notes.append(f"line {table.lines[0]} skipped as the counts of nodes and edges")
         table = table[1:]
     konect = _KONECT.match(text)
+    kind, weighting = konect.groups() if konect else ("", "")
+    lone = []
     if header is None:
         lone, table = table[table.widths == 1].rows(), table[table.widths > 1]
-        columns = _plain_columns(table, weighted and not (konect and konect[2] == "unweighted"))
-        if konect and konect[2] == "unweighted":
-            columns = Columns(0, 1, None)
+        columns = _plain_columns(table, weighted and weighting != "unweighted")
     else:
-        lone = []
         columns, table = _named_columns(header, table)
-    _refuse_matrix(table)
+    refuse_matrix(table)
 
-    isolated = "\n".join(
-        line.removeprefix(ISOLATED) for _, line in table.comments if line.startswith(ISOLATED)
-    )
-    others = [row.cells[0] for row in lone + parse_table(isolated, "\t").rows()]
+    isolated = [
+        unquote(text.removeprefix(ISOLATED)) for _, text in table.comments if text.startswith(ISOLATED)
+    ]
     cells = table.columns(columns.source, columns.target)
-    if konect and konect[1] == "bip":
+    if kind == "bip":
         cells = _with_sides(cells)
         notes.append("the two sides are numbered apart, so nodes are named 'left 1', 'right 1' and so on")
+    others = [name.strip() for name in isolated if name.strip()] + [row.cells[0] for row in lone]
     names, ends = _number_nodes(cells, others, table)
-    _check_lone_nodes(lone, names, ends, table)
-    notes += [*columns.notes, *_doubts(names, ends, table, header)]
-    if lone:
-        notes.append(f"lines with one node and no edge: {len(lone):,}")
-    weights = None if columns.weight is None else table.columns(columns.weight)
-    return Records(names, ends, weights, table.lines, bool(konect and konect[1] == "asym"), notes=notes)
+    notes += columns.notes
+    notes += check_lone_nodes(lone, names, ends, table)
+    if len(table) and isinstance(names[0], str):
+        notes += check_text_names(list(map(str, names)), ends, table, header)
+    weights = None if columns.weight is None or weighting == "unweighted" else table.columns(columns.weight)
+    return Records(names, ends, weights, table.lines, kind == "asym", notes=notes)
 
 
 def _without_dictionaries(text: str) -> str:
@@ -65,7 +65,12 @@ def _without_dictionaries(text: str) -> str:
     if "{" not in text or not _NETWORKX_DATA.search(text):
         return text
     default = "1" if "'weight': " in text else ""
-    return _NETWORKX_DATA.sub(lambda data: w[1] if (w := _NETWORKX_WEIGHT.search(data[0])) else default, text)
+
+    def with_weight(line: re.Match[str]) -> str:
+        weight = _NETWORKX_WEIGHT.search(line[2] or "")
+        return line[1] + (weight[1] if weight else default)
+
+    return _NETWORKX_DATA.sub(with_weight, text)
 
 
 def _starts_with_counts(table: Table) -> bool:
@@ -89,7 +94,7 @@ def _plain_columns(table: Table, weighted: bool) -> Columns:
     if widest < 3:
         return Columns(0, 1, None)
     line, cells = table.row(int(np.argmax(table.widths > 2)))
-    if weighted and not any(character.isdigit() for character in cells[2]) and is_number(cells[0]) is False:
+    if weighted and not any(character.isdigit() for character in cells[2]) and not is_number(cells[0]):
         raise InputError(
             f"the third cell, {cells[2]!r}, is not a weight; add a header that names the source and target "
             "columns, put quotes round names with spaces, or call a file of 'node type node' lines .sif",
@@ -112,7 +117,7 @@ def _named_columns(header: Row, table: Table) -> tuple[Columns, Table]:
     if len(table) and np.all(table.widths == len(cells) + 1) and _starts_with_row_numbers(table):
         cells = ["", *cells]  # R gives that column no name
     if (wide := np.flatnonzero(table.widths > len(cells))).size:
-        cause = f"this line has {table.widths[wide[0]]} cells, but the header on line {header.line} has {len(cells)}"
+        cause = f"this line has {table.widths[wide[0]]} cells, but the header has {len(cells)}"
         fix = f"name every column, and put quotes round a cell that holds {SEPARATORS[table.separator]}"
         raise InputError(f"{cause}; {fix}", line=int(table.lines[wide[0]]))
     try:
@@ -129,17 +134,6 @@ def _starts_with_row_numbers(table: Table) -> bool:
     return table.columns(0).to_pylist() == [str(number) for number in range(1, len(table) + 1)]
 
 
-def _refuse_matrix(table: Table) -> None:
-    square = (
-        len(table) > 3 and table.widths[0] - len(table) in (0, 1) and np.all(table.widths == table.widths[0])
-    )
-    if square and all(is_number(cell) for row in table.rows() for cell in row.cells[1:]):
-        diagonal = {row.cells[place - len(table)] for place, row in enumerate(table.rows())}
-        if len(diagonal) == 1:
-            cause = "this looks like an adjacency matrix; save it as an edge list or as Matrix Market"
-            raise InputError(cause, line=int(table.lines[0]))
-
-
 def _with_sides(cells: pa.Array) -> pa.Array:
     import pyarrow as pa
     import pyarrow.compute as pc
@@ -152,81 +146,18 @@ def _number_nodes(cells: pa.Array, others: list[str], table: Table) -> tuple[Seq
     """The names, integers in rising order and text in the file's, and each edge's ends among them."""
     encoded = cells.dictionary_encode()
     texts, codes = encoded.dictionary.to_pylist(), encoded.indices.to_numpy()
-    typed = typed_names(texts + others)
-    names: list[Hashable] = list(dict.fromkeys(typed))
-    if typed and isinstance(typed[0], int):
-        rising, places = np.unique(typed, return_inverse=True)
-        return rising.tolist(), places[codes].reshape(-1, 2)
+    names, places = distinct_names(texts + others)
+    if names and isinstance(names[0], int):
+        rising, ranks = np.unique(np.array(names), return_inverse=True)
+        return rising.tolist(), ranks[places][codes].reshape(-1, 2)
 
-    for bad in sorted(missing_among_numbers(texts) | ({""} & set(texts))):
-        line = int(table.lines[np.argmax(codes == texts.index(bad)) // 2])
-        found = f"{bad!r}, which marks a missing value" if bad else "an empty cell"
-        cause = f"expected two nodes between {SEPARATORS[table.separator]}, but one is {found}"
-        raise InputError(f"{cause}; complete or delete the line", line=line)
-    place_of = {name: place for place, name in enumerate(names)}
-    return names, np.array([place_of[name] for name in typed], np.int64)[codes].reshape(-1, 2)
-
-
-def _check_lone_nodes(lone: list[Row], names: Sequence[Hashable], ends: np.ndarray, table: Table) -> None:
-    """A line with one cell is a node without edges, unless it may be a broken edge or a remark."""
-    if not lone:
-        return
-    joined = {str(names[node]) for node in np.unique(ends)}
-    numbered = all(whole_number(name) is not None for name in joined)
-    for line, (cell,) in lone:
-        if (
-            not joined
-            or cell in joined
-            or re.search(r"[\s,;|]", cell)
-            or (numbered and whole_number(cell) is None)
-        ):
-            cause = f"expected two nodes between {SEPARATORS[table.separator]}, but found only {cell[:60]!r}"
-            raise InputError(f"{cause}; complete the line, or put '# ' before it", line=line)
-
-
-def _doubts(names: Sequence[Hashable], ends: np.ndarray, table: Table, header: Row | None) -> list[str]:
-    """Notes on what text names may have made us misread."""
-    if not len(table) or isinstance(names[0], int):
-        return []
-    texts = list(map(str, names))
-    marks = {text[0] for text in texts if text.startswith(("#", "%"))}
-    for line, comment in table.comments:
-        cells = comment.split(table.separator.strip() or None)
-        among_edges = line > (header.line if header else table.lines[0])
-        if re.match(r"[#%][^\s#%]", comment) and len(cells) > 1 and (among_edges or comment[0] in marks):
-            cause = f"{cells[0]!r} may start a comment or be a node"
-            raise InputError(
-                f"{cause}; put a space after the {comment[0]}, or quotes round the name", line=line
-            )
-    notes = []
-    words = [text for text in texts if not is_number(text)]
-    if words and 4 * len(words) <= len(texts):
-        notes.append(f"names are text, since these are not numbers: {some_of(words)}")
-    degrees = np.bincount(ends.ravel())
-    if header is None and len(table) > 2 and degrees[ends[0]].max() == 1:
-        first, second = (names[end] for end in ends[0])
-        notes.append(
-            f"line {table.lines[0]} was read as an edge, though {first!r} and {second!r} occur nowhere else; "
-            "if it is a header, call its columns source and target"
-        )
-    return notes
-
-
-def parse_sif(text: str) -> Records:
-    """Cytoscape's lines of a node, a type of interaction and its partners; or of a node alone."""
-    place_of: dict[str, int] = {}
-    ends, lines = [], []
-    for line, cells in parse_table(text, "\t" if re.search(r"\S *\t+ *\S", text) else " ").rows():
-        if len(cells) == 2 or not cells[0]:
-            raise InputError("expected a node, a type of interaction and at least one partner", line=line)
-        source, *targets = (
-            place_of.setdefault(cell, len(place_of)) for cell in cells[:1] + cells[2:] if cell
-        )
-        ends += [(source, target) for target in targets]
-        lines += [line] * len(targets)
-    typed = typed_names(list(place_of))
-    merged = {name: place for place, name in enumerate(dict.fromkeys(typed))}
-    records = Records(list(merged), ends, lines=lines)
-    return replace(
-        records, ends=np.array([merged[name] for name in typed], np.int64)[np.array(ends, np.int64)]
-    )
+    for odd, problem in (
+        ({""} & set(texts), f"expected two nodes between {SEPARATORS[table.separator]}, but one is empty"),
+        (missing_values(texts), "{!r} marks a missing value, and is no node"),
+        (grouped_numbers(texts), "the other nodes are whole numbers, so write {!r} without a separator"),
+    ):
+        if odd:
+            first = next(code for code, text in enumerate(texts) if text in odd)
+            line = int(table.lines[np.argmax(codes == first) // 2])
+            raise InputError(f"{problem.format(texts[first])}; correct or delete the line", line=line)
+    return names, np.array(places, np.int64)[codes].reshape(-1, 2)

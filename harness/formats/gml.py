@@ -5,10 +5,13 @@ import re
 from collections.abc import Iterator
 
 from harness.core.errors import InputError
-from harness.formats.records import Element, Records, from_elements
+from harness.formats.elements import Element, from_elements
+from harness.formats.records import Records
 
 _TOKEN = re.compile(r'\n|#.*|"[^"]*"|[\[\]"]|[^\s\[\]"]+')
 _ENTITY = re.compile(r"&#?\w{1,10};")
+_SINGLE = ("id", "source", "target")
+_NETWORKX_LIST = "_networkx_list_start"  # comes first in a list of one
 
 
 def parse_gml(text: str) -> Records:
@@ -36,10 +39,23 @@ def parse_gml(text: str) -> Records:
             directed = value == "1"
         elif len(inside) == 2 and inside[0] == "graph" and inside[1] in elements:
             plain = _ENTITY.sub(lambda entity: html.unescape(entity[0]), value.strip('"'))
-            elements[inside[1]][-1].values[key] = plain
+            _store(elements[inside[1]][-1], key, plain, line)
     raise InputError(
         "the file ends before a ']' closes its graph" if inside else "there is no 'graph ['", line=line
     )
+
+
+def _store(element: Element, key: str, value: str, line: int) -> None:
+    """A repeated key is GML's list, such as a node's communities."""
+    earlier = element.values.get(key)
+    if earlier is None:
+        element.values[key] = [] if value == _NETWORKX_LIST and key not in _SINGLE else value
+    elif key in _SINGLE:
+        raise InputError(f"a second {key}; is a bracket missing above?", line=line)
+    elif isinstance(earlier, list):
+        earlier.append(value)
+    else:
+        element.values[key] = [earlier, value]
 
 
 def _tokens(text: str) -> Iterator[tuple[int, str]]:

@@ -4,11 +4,12 @@ import re
 
 from harness.core.errors import InputError
 from harness.core.graph import Graph
-from harness.formats.edge_lists import parse_edge_list, parse_sif
+from harness.formats.edge_lists import parse_edge_list
 from harness.formats.gml import parse_gml
 from harness.formats.matrices import parse_matrix_market, parse_metis
 from harness.formats.pajek import parse_pajek
 from harness.formats.records import Records
+from harness.formats.sif import parse_sif
 from harness.formats.sources import FilePath, Source, opened
 from harness.formats.xml_graphs import parse_xml_graph
 

@@ -82,9 +82,7 @@ def split_heading(table: Table) -> tuple[list[Row], Row | None, Table]:
     """The title rows, the header and the edges. Whatever is not surely a title or a header is an edge."""
     top = [table.row(index) for index in range(min(len(table), MAX_TITLE_ROWS))]
     for index, row in enumerate(top):
-        if named_ends(row.cells) and not any(
-            _joins_nodes(above, table[index + 1 :]) for above in top[:index]
-        ):
+        if named_ends(row.cells) and not any(_joins_nodes(above, table[index:]) for above in top[:index]):
             return top[:index], row, table[index + 1 :]
 
     n_titles = _count_titles(top, table)
@@ -134,11 +132,15 @@ def _occurs(cells: Sequence[str], table: Table) -> bool:
     return any(pc.index(ends, cell).as_py() >= 0 for cell in cells if cell)
 
 
+def is_column_name(cell: str) -> bool:
+    """Whether a column of nodes might be called so."""
+    word = column_word(cell)
+    return bool(_is_end(word) or _NUMBERED.fullmatch(word) or re.fullmatch(_ROLES, word))
+
+
 def _has_column_names(cells: Sequence[str]) -> bool:
     words = list(map(column_word, cells))
-    named = [
-        word for word in words if _is_end(word) or _NUMBERED.fullmatch(word) or re.fullmatch(_ROLES, word)
-    ]
+    named = list(filter(is_column_name, cells))
     return len(named) >= 2 or any(word in _WEIGHTS[:3] for word in words[2:] + words[:1] * bool(named))
 
 

@@ -36,7 +36,8 @@ def parse_metis(text: str) -> Records:
         if has_weights:
             if len(cells) % 2:
                 raise InputError("expected a weight after each neighbour", line=line)
-            cells, weights[len(weights) :] = cells[::2], cells[1::2]
+            weights += cells[1::2]
+            cells = cells[::2]
         ends += ((node, parse_node(cell, n_nodes, line)) for cell in cells)
         lines += [line] * len(cells)
     pairs = np.array(ends, np.int64).reshape(-1, 2)
@@ -50,8 +51,9 @@ def parse_metis(text: str) -> Records:
     for edge in np.flatnonzero(unmatched):
         node, other = pairs[edge] + 1
         raise InputError(f"node {node} lists {other}, but {other} does not list {node}", line=lines[edge])
-    kept_weights = np.array(weights)[forward] if has_weights else None
-    return Records(range(1, n_nodes + 1), pairs[forward], kept_weights, np.array(lines)[forward])
+    if has_weights:  # both listings stay, so that two that disagree are not passed over in silence
+        return Records(range(1, n_nodes + 1), pairs, weights, lines)
+    return Records(range(1, n_nodes + 1), pairs[forward])
 
 
 def parse_matrix_market(text: str) -> Records:

@@ -87,6 +87,8 @@ def _from_one_column(rows: list[Row], expected: Expected | None) -> list[Members
     if len(set(cells)) == len(cells) and (expected is None or all(map(expected.is_node, cells))):
         return _from_lines(rows)
     if not is_number(cells[0]) and cells[0] not in cells[1:]:
+        if column_word(cells[0]) != "label" and _NODE.fullmatch(column_word(cells[0])):
+            raise InputError("expected a column of communities beside the nodes", line=rows[0].line)
         one_too_many = expected is not None and len(rows) == expected.n_nodes + 1
         if one_too_many or _COMMUNITY.fullmatch(column_word(cells[0])):
             rows = rows[1:]
@@ -94,38 +96,41 @@ def _from_one_column(rows: list[Row], expected: Expected | None) -> list[Members
 
 
 def _split_header(table: Table, rows: list[Row], expected: Expected | None) -> tuple[Row | None, list[Row]]:
-    """The header, if any, and the rows below it. Titles above are passed over: they name no node."""
+    """The header, if any, and the rows below it and below any titles."""
 
-    def names_columns(cells: list[str]) -> bool:
-        words = [word for word in map(column_word, cells) if word]
-        known = [word for word in words if _NODE.fullmatch(word) or _COMMUNITY.fullmatch(word)]
-        return len(cells) > 1 and len(known) >= min(2, len(words)) > 0
+    def is_node(cell: str) -> bool:
+        return expected is not None and expected.is_node(cell)
 
-    def is_data(cells: list[str]) -> bool:
-        return is_number(cells[0]) or (expected is not None and expected.is_node(cells[0]))
-
-    n_above = next((i for i, row in enumerate(rows[:MAX_TITLE_ROWS]) if is_data(row.cells)), None)
-    top = rows[:MAX_TITLE_ROWS] if n_above is None else rows[: max(n_above, 1)]
-    for index, row in enumerate(top):
-        if names_columns(row.cells):
+    top = rows[:MAX_TITLE_ROWS]
+    n_above = next((i for i, (_, cells) in enumerate(top) if is_number(cells[0]) or is_node(cells[0])), None)
+    for index, row in enumerate(top if n_above is None else top[: max(n_above, 1)]):
+        if _names_columns(row.cells):
             return row, rows[index + 1 :]
-    if n_above:
-        last, below = rows[n_above - 1], rows[n_above:]
-        labels = {cell for row in below for cell in row.cells[1:]}
-        if len(last.cells) > 1 and below[0].line == last.line + 1:
-            # A row with an unknown node has a label like the others, and must not pass for a header.
-            if n_above == 1 and not any(is_number(cell) or cell in labels for cell in last.cells):
-                fits = all(len(row.cells) <= len(last.cells) for row in below)
-                if fits and (expected is None or not any(map(expected.is_node, last.cells))):
-                    return last, below
-        elif expected is not None and not any(expected.is_node(c) for row in top for c in row.cells[:1]):
-            if below[0].line > last.line + 1 or " " in last.cells[0]:
-                rows = below
-    elif expected is None and len(rows) > 2 and len(rows[0].cells) == 2:
-        if not is_number(rows[0].cells[1]) and all(is_number(row.cells[-1]) for row in rows[1:]):
-            return rows[0], rows[1:]
+    may_head = n_above == 1 or (n_above is None and expected is None and len(rows) > 1)
+    if may_head and not any(map(is_node, rows[0].cells)) and _heads_table(rows[0], rows[1:], n_above == 1):
+        return rows[0], rows[1:]
+    if n_above and expected:
+        last = rows[n_above - 1]
+        if rows[n_above].line > last.line + 1 or (len(last.cells) == 1 and " " in last.cells[0]):
+            rows = rows[n_above:]
     commented = table.commented_header()
-    return (commented if commented and names_columns(commented.cells) else None), rows
+    return (commented if commented and _names_columns(commented.cells) else None), rows
+
+
+def _names_columns(cells: list[str]) -> bool:
+    words = [word for word in map(column_word, cells) if word]
+    known = [word for word in words if _NODE.fullmatch(word) or _COMMUNITY.fullmatch(word)]
+    return cells == ["", "0"] or (len(cells) > 1 and len(known) >= min(2, len(words)) > 0)  # pandas' is 0
+
+
+def _heads_table(first: Row, below: list[Row], surely_no_node: bool) -> bool:
+    """A row with an unknown node has a label like the others, and must not pass for a header."""
+    labels = {cell for row in below for cell in row.cells[1:]}
+    if below[0].line > first.line + 1 or any(len(row.cells) > len(first.cells) for row in below):
+        return False
+    if not labels or any(is_number(cell) or cell in labels for cell in first.cells):
+        return False
+    return surely_no_node or all(map(is_number, labels)) or bool(_NODE.fullmatch(column_word(first.cells[0])))
 
 
 def _from_named_columns(header: Row, rows: list[Row], expected: Expected | None) -> list[Membership]:
@@ -141,7 +146,7 @@ def _from_named_columns(header: Row, rows: list[Row], expected: Expected | None)
     others = [place for place in range(len(words)) if place not in labelled] or [0]
 
     def fit(place: int) -> tuple[bool, int]:
-        named = bool(words[place] and _NODE.fullmatch(words[place]))
+        named = words[place] not in ("", "" if labelled else "label") and bool(_NODE.fullmatch(words[place]))
         return named, 0 if expected is None else sum(map(expected.is_node, set(columns[place])))
 
     node = max(others, key=fit)

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Hashable, Sequence
+from itertools import filterfalse
 
 from harness.core.errors import InputError
 
@@ -10,7 +11,11 @@ from harness.core.errors import InputError
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
 # As numpy, pandas and R write whole numbers: 12.0, 1.2e+01, 1e+05.
 _WHOLE_FLOAT = re.compile(r"-?(0|[1-9][0-9]*)(\.0+|(\.[0-9]+)?[eE]\+[0-9]+)")
-_NO_VALUE = re.compile(r"na|n/a|nan|<na>|null|none|-?inf(inity)?|[-?]|#[a-z/0]+[!?]?", re.IGNORECASE)
+_NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|\.\d+)([eE][-+]?\d+)?")
+_NO_VALUE = re.compile(r"na|n/a|nan|<na>|null|none|-?inf(inity)?|[-?]", re.IGNORECASE)
+_GROUPED_DIGITS = re.compile(r"[1-9][0-9]{0,2}([,.'\s][0-9]{3})+")
+
+SPREADSHEET_ERROR = re.compile(r"#(N/A\b|NAME\?|(DIV/0|REF|VALUE|NUM|NULL|SPILL)!)")
 
 
 def name_text(name: Hashable) -> str:
@@ -22,6 +27,8 @@ def name_text(name: Hashable) -> str:
 
 
 def whole_number(text: str) -> int | None:
+    if not text.isascii() and text.isdecimal():  # full-width digits
+        text = unicodedata.normalize("NFKC", text)
     if _INTEGER.fullmatch(text):
         return int(text)
     if _WHOLE_FLOAT.fullmatch(text) and (value := float(text)).is_integer() and abs(value) < 2**53:
@@ -30,7 +37,7 @@ def whole_number(text: str) -> int | None:
 
 
 def is_number(text: str) -> bool:
-    return re.fullmatch(r"[-+]?(\d+([.,]\d*)?|\.\d+)([eE][-+]?\d+)?", text) is not None
+    return _NUMBER.fullmatch(text) is not None
 
 
 def typed_names(texts: Sequence[str]) -> list[int] | list[str]:
@@ -42,15 +49,31 @@ def typed_names(texts: Sequence[str]) -> list[int] | list[str]:
     return numbers
 
 
-def missing_among_numbers(texts: Sequence[str]) -> set[str]:
-    """Marks such as NA and #REF!, if all else is a number. Among words, NA may well be a name."""
-    marks = set()
-    for text in texts:
-        if not is_number(text):
-            if not _NO_VALUE.fullmatch(text):
-                return set()
-            marks.add(text)
-    return marks if len(marks) < len(set(texts)) else set()
+def missing_values(texts: Sequence[str]) -> set[str]:
+    """A spreadsheet's errors; and marks such as NA if all else is a number. Among words, NA may be a name."""
+    errors = {text for text in texts if text[:1] == "#" and SPREADSHEET_ERROR.fullmatch(text)}
+    return errors | _odd_ones(texts, _NO_VALUE, lambda text: is_number(text) or text in errors)
+
+
+def grouped_numbers(texts: Sequence[str]) -> set[str]:
+    """Those such as 1,400, if all else is a whole number."""
+    return _odd_ones(texts, _GROUPED_DIGITS, lambda text: bool(_INTEGER.fullmatch(text)))
+
+
+def _odd_ones(texts: Sequence[str], odd: re.Pattern[str], is_usual: Callable[[str], bool]) -> set[str]:
+    found = set()
+    for text in filterfalse(is_usual, texts):
+        if not odd.fullmatch(text):
+            return set()
+        found.add(text)
+    return found if len(found) < len(texts) else set()
+
+
+def distinct_names(texts: Sequence[str]) -> tuple[list[Hashable], list[int]]:
+    """The names in order of first appearance, and each text's place among them."""
+    place_of: dict[Hashable, int] = {}
+    places = [place_of.setdefault(name, len(place_of)) for name in typed_names(texts)]
+    return list(place_of), places
 
 
 def node_finder(names: Sequence[Hashable]) -> Callable[[str], int | None]:

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 
 from harness.core.errors import InputError
+from harness.formats.elements import choose_names
 from harness.formats.names import is_number
-from harness.formats.records import Records, as_numbers, choose_names, parse_node, parse_node_count
+from harness.formats.records import Records, as_numbers, parse_node, parse_node_count
 from harness.formats.tables import Row
 
 _TOKEN = re.compile(r'"([^"]*)"|(\S+)')

@@ -1,6 +1,7 @@
 """Reading a partition or a cover, from a file or a node attribute, and matching it to a graph."""
 
-from collections.abc import Collection, Hashable, Mapping, Sequence
+import unicodedata
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any
@@ -9,10 +10,18 @@ from harness.core.answers import from_memberships
 from harness.core.errors import InputError, some_of, unknown_name
 from harness.core.partition import Communities
 from harness.formats.memberships import Expected, Membership, parse_memberships
-from harness.formats.names import missing_among_numbers, node_finder, typed_names, without_formula_guard
+from harness.formats.names import (
+    distinct_names,
+    missing_values,
+    name_text,
+    node_finder,
+    typed_names,
+    without_formula_guard,
+)
 from harness.formats.sources import FilePath, opened
 
 _IF_A_COVER = "if a cover is meant, set overlapping"
+_LONGEST_CODE = 3  # labels as short as "a" and "A" differ on purpose
 
 
 def read_communities(
@@ -40,39 +49,23 @@ def read_communities(
             f"there is no such file, and {unknown_name('node attribute', str(source), attributes)}", source
         )
     with opened(source) as file:
-        finders = [] if names is None else [node_finder(names)]
-        if (ids := attributes.get("id")) is not None and len({str(each).strip() for each in ids}) == len(ids):
-            finders.append(node_finder(ids))
-        expected = None
-        if names is not None:
-            expected = Expected(
-                lambda cell: any(find(cell) is not None for find in finders),
-                len(names),
-                len(names) - len(may_omit),
-            )
-        memberships = parse_memberships(file.text(), file.name, expected, overlapping)
-        if not memberships and not (expected and (overlapping or expected.n_required == 0)):
-            raise InputError("there are no communities in it")
-
-        cells = [membership.node for membership in memberships if membership.node is not None]
-        nodes: Sequence[int | None]
-        if len(cells) < len(memberships):
-            names = range(1, len(memberships) + 1) if names is None else names
-            if len(memberships) != len(names):
-                raise InputError(
-                    f"there are {len(memberships):,} labels, one a line, but {len(names):,} nodes"
-                )
-            nodes = range(len(names))
-        elif names is None:
-            typed = typed_names(list(map(without_formula_guard, cells)))
-            place_of = {name: place for place, name in enumerate(dict.fromkeys(typed)) if name != ""}
-            names, nodes = tuple(place_of), [place_of.get(name) for name in typed]
+        if names is None:
+            memberships = parse_memberships(file.text(), file.name, None, overlapping)
+            names, nodes = _own_nodes(memberships)
         else:
-            for find in reversed(finders):
-                found = list(map(find, cells))
-                if find is finders[-1] or any(node is not None for node in found):
-                    nodes = found
-        return _gather(memberships, _all_known(nodes, memberships, names), names, overlapping, may_omit)
+            finders = [node_finder(names)]
+            if len({name_text(each) for each in attributes.get("id", ())}) == len(names) > 0:
+                finders.append(node_finder(attributes["id"]))
+
+            def is_node(cell: str) -> bool:
+                return any(find(cell) is not None for find in finders)
+
+            expected = Expected(is_node, len(names), len(names) - len(may_omit))
+            memberships = parse_memberships(file.text(), file.name, expected, overlapping)
+            nodes = _graph_nodes(memberships, names, finders)
+        if not memberships and not (len(names) and (overlapping or len(may_omit) == len(names))):
+            raise InputError("there are no communities in it")
+        return _gather(memberships, nodes, names, overlapping, may_omit)
 
 
 def _from_attribute(
@@ -91,9 +84,28 @@ def _from_attribute(
         raise InputError(f"in the node attribute {name!r}, {error.cause}; {_IF_A_COVER}") from None
 
 
-def _all_known(
-    nodes: Sequence[int | None], memberships: list[Membership], names: Sequence[Hashable]
-) -> list[int]:
+def _own_nodes(memberships: list[Membership]) -> tuple[Sequence[Hashable], Sequence[int]]:
+    if memberships and memberships[0].node is None:
+        return range(1, len(memberships) + 1), range(len(memberships))
+    for line, node, _ in memberships:
+        if not node:
+            raise InputError("this line has no node; complete or delete it", line=line)
+    names, nodes = distinct_names([without_formula_guard(str(each.node)) for each in memberships])
+    return tuple(names), nodes
+
+
+def _graph_nodes(
+    memberships: list[Membership], names: Sequence[Hashable], finders: list[Callable[[str], int | None]]
+) -> Sequence[int]:
+    """Each membership's node, by the first of `finders` that knows any."""
+    if memberships and memberships[0].node is None:
+        if len(memberships) != len(names):
+            raise InputError(f"there are {len(memberships):,} labels, one a line, but {len(names):,} nodes")
+        return range(len(names))
+    for find in finders:
+        nodes = [find(str(membership.node)) for membership in memberships]
+        if any(node is not None for node in nodes):
+            break
     known = [node for node in nodes if node is not None]
     if unknown := [membership for membership, node in zip(memberships, nodes, strict=True) if node is None]:
         strangers = typed_names(list(dict.fromkeys(str(membership.node) for membership in unknown)))
@@ -108,15 +120,12 @@ def _all_known(
 
 def _gather(
     memberships: list[Membership],
-    nodes: list[int],
+    nodes: Sequence[int],
     names: Sequence[Hashable],
     overlapping: bool,
     may_omit: Collection[int],
 ) -> Communities:
-    texts = list(dict.fromkeys(membership.label for membership in memberships if membership.label))
-    missing = missing_among_numbers(texts)
-    texts = [text for text in texts if text not in missing]
-    label_of: dict[str, Hashable] = dict(zip(texts, typed_names(texts), strict=True))
+    label_of = _typed_labels(memberships)
     pairs: list[tuple[Hashable, Hashable]] = []
     first_seen: dict[int, tuple[int, Hashable]] = {}
     for (line, _, text), node in zip(memberships, nodes, strict=True):
@@ -136,3 +145,18 @@ def _gather(
         return from_memberships(pairs, names, overlapping=overlapping).named(names)
     except InputError as error:
         raise InputError(f"{error.cause}; {_IF_A_COVER}") from None
+
+
+def _typed_labels(memberships: list[Membership]) -> dict[str, Hashable]:
+    """The label that each text stands for. Missing values stand for none."""
+    line_of = {label: line for line, _, label in reversed(memberships) if label}
+    missing = missing_values(list(line_of))
+    texts = sorted(line_of.keys() - missing, key=lambda text: (line_of[text], text))
+    label_of: dict[str, Hashable] = dict(zip(texts, typed_names(texts), strict=True))
+    first_spelling: dict[str, str] = {}
+    for text in texts:
+        first = first_spelling.setdefault(unicodedata.normalize("NFKC", text).casefold().rstrip("."), text)
+        if label_of[first] != label_of[text] and len(text) > _LONGEST_CODE:
+            cause = f"the labels {first!r} and {text!r} may be one community or two"
+            raise InputError(f"{cause}; spell them alike, or further apart", line=line_of[text])
+    return label_of

@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import csv
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import chain, islice
 from typing import TYPE_CHECKING, NamedTuple
@@ -17,6 +16,7 @@ import numpy as np
 
 from harness.core.errors import InputError
 from harness.core.resources import require_memory
+from harness.formats.names import SPREADSHEET_ERROR
 from harness.formats.sources import FilePath, opened
 
 if TYPE_CHECKING:
@@ -26,8 +26,8 @@ SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", " ": "spaces"}
 COMMENT_MARKS = ("#", "%", "```")
 
 _SAMPLED_LINES = 200
-_BYTES_PER_CELL = 60
-_TRAILING_COMMENT = r"[ \t]+# .*"
+_BYTES_PER_CELL = 100
+_TRAILING_COMMENT = r'[ \t]+# [^"]*$'
 _QUOTED = re.compile(r'"[^"]*"')
 _NUMBERS = re.compile(r"[-+.\deE \t]*")
 _ENDS_IN_DECIMAL_COMMA = re.compile(r"\s*[^\s,]+ +[^\s,]+ +\d+(,\d+)?\s*")
@@ -65,13 +65,13 @@ class Table:
     def __getitem__(self, rows: slice | np.ndarray) -> Table:
         return replace(self, starts=self.starts[rows], widths=self.widths[rows], lines=self.lines[rows])
 
-    def row(self, index: int) -> Row:
+    def row(self, index: int | np.integer) -> Row:
         return Row(
             int(self.lines[index]), self.cells.slice(self.starts[index], self.widths[index]).to_pylist()
         )
 
     def rows(self) -> list[Row]:
-        cells = self.cells.to_pylist()
+        cells = self.cells.to_pylist() if len(self) else []
         places = zip(self.lines.tolist(), self.starts.tolist(), self.widths.tolist(), strict=True)
         return [Row(line, cells[start : start + width]) for line, start, width in places]
 
@@ -100,62 +100,36 @@ def read_table(path: FilePath, separator: str | None = None) -> Table:
 
 def parse_table(text: str, separator: str | None = None) -> Table:
     """`separator` is found from the text unless given. A space stands for any run of spaces and tabs."""
-    import pyarrow as pa
     import pyarrow.compute as pc
 
     if declared := re.match(r'"?sep=([\t;,])"?\n', text):  # Excel's way to name the separator
         text, separator = text[declared.end() - 1 :], declared[1]
     separator = separator or _find_separator(text)
     require_memory(_BYTES_PER_CELL * (text.count("\n") + text.count(separator)), "reading this file")
+    # The added line end gives the spare empty cell.
+    split = _split_plainly(f"{text}\n", separator) or _split_with_quotes(f"{text}\n", separator)
+    cells, starts, lines, comments = split
+    for line, comment in comments:
+        if error := SPREADSHEET_ERROR.match(comment):
+            raise InputError(f"{error[0]} is a spreadsheet's error; correct or delete the line", line=line)
 
-    lines = pc.split_pattern(pa.array([text], pa.large_string()), "\n").flatten()
-    trimmed = pc.ascii_trim_whitespace(lines)
-    is_comment = np.zeros(len(lines), bool)
-    for mark in COMMENT_MARKS:
-        if mark[0] in text:
-            is_comment |= pc.starts_with(trimmed, mark).to_numpy(zero_copy_only=False)
-    numbers = np.flatnonzero(~is_comment) + 1
-    comments = list(
-        map(Comment, (np.flatnonzero(is_comment) + 1).tolist(), trimmed.filter(is_comment).to_pylist())
-    )
-
-    if separator == " ":
-        kept = trimmed.filter(~is_comment)
-        if "#" in text and pc.any(pc.match_substring(kept, "# ")).as_py():
-            kept = pc.replace_substring_regex(kept, _TRAILING_COMMENT, "")
-        rows = pc.ascii_split_whitespace(kept)
-    else:
-        rows = pc.split_pattern(lines.filter(~is_comment), separator)
-    cells = pc.utf8_trim_whitespace(rows.flatten())
-    if '"' in text:
-        if pc.all(pc.match_substring_regex(cells, '^("[^"]*"|[^"].*|)$'), min_count=0).as_py():
-            cells = pc.if_else(pc.starts_with(cells, '"'), pc.utf8_trim(cells, '"'), cells)
-        else:  # a quoted cell holds a separator, a quote or a line end
-            comments = []
-            quoted = list(_quoted_rows(text, separator, comments))
-            numbers = np.array([row.line for row in quoted])
-            rows = pa.array([row.cells for row in quoted], pa.list_(pa.large_string()))
-            cells = rows.flatten()
-        cells = pc.utf8_trim_whitespace(cells)
-
-    starts = rows.offsets.to_numpy()[:-1].astype(np.int64)
-    filled_up_to = np.arange(1, len(cells) + 1) * (pc.binary_length(cells).to_numpy() > 0)
+    filled_up_to = np.arange(1, len(cells) + 1)
+    filled_up_to[pc.indices_nonzero(pc.equal(cells, "")).to_numpy()] = 0
     widths = np.maximum.reduceat(filled_up_to, starts) - starts
-    cells = pa.concat_arrays([cells, pa.array([""], pa.large_string())])
-    return Table(cells, starts, widths, numbers, separator, comments)[widths > 0]
+    return Table(cells, starts, widths, lines, separator, comments)[widths > 0]
 
 
 def _find_separator(text: str) -> str:
     """The first of tab, semicolon and comma that splits half of the first lines, or else a space."""
-    lines = (match[0].strip() for match in re.finditer(r".+", text))
-    sample = list(
-        islice((line for line in lines if line and not line.startswith(COMMENT_MARKS)), _SAMPLED_LINES)
-    )
-    sample = [_QUOTED.sub("q", line) for line in sample]
-    numeric = all(_NUMBERS.fullmatch(line.partition(" # ")[0]) for line in sample)
-    if (numeric and any(" " in line for line in sample)) or all(
-        map(_ENDS_IN_DECIMAL_COMMA.fullmatch, sample)
-    ):
+    lines = (match[0].lstrip().rstrip(" ") for match in re.finditer(r".+", text))
+    filled = (line for line in lines if line and not line.startswith(COMMENT_MARKS))
+    sample = [_QUOTED.sub("q", line) for line in islice(filled, _SAMPLED_LINES)]
+    if not any("\t" in line.rstrip() for line in sample):  # then a tab at the end is no empty cell
+        sample = [line.rstrip() for line in sample]
+    only_numbers = all(_NUMBERS.fullmatch(line.partition(" # ")[0]) for line in sample)
+    if only_numbers and any(" " in line for line in sample):
+        return " "
+    if all(map(_ENDS_IN_DECIMAL_COMMA.fullmatch, sample[1:] or sample)):
         return " "
     split = [line for line in sample if any(separator in line for separator in SEPARATORS)]
     for separator in "\t;,":
@@ -164,19 +138,64 @@ def _find_separator(text: str) -> str:
     return " "
 
 
-def _quoted_rows(text: str, separator: str, comments: list[Comment]) -> Iterator[Row]:
-    """Adds the comments that it meets to `comments`."""
+class _Split(NamedTuple):
+    cells: pa.Array
+    starts: np.ndarray
+    lines: np.ndarray
+    comments: list[Comment]
+
+
+def _split_plainly(text: str, separator: str) -> _Split | None:
+    """At every separator and line end; None if a quoted cell holds one of those, or a quote."""
+    import pyarrow as pa
+    import pyarrow.compute as pc
+
+    # One variable for each stage, so that the stage before is freed.
+    parts = pc.split_pattern(pa.array([text], pa.large_string()), "\n").flatten()
+    is_comment = np.zeros(len(parts), bool)
+    comments = []
+    if marks := [mark for mark in COMMENT_MARKS if mark[0] in text]:
+        for mark in marks:
+            is_comment |= pc.starts_with(pc.ascii_ltrim_whitespace(parts), mark).to_numpy(False)
+        places = np.flatnonzero(is_comment)
+        texts = map(str.strip, parts.take(places).to_pylist())
+        comments, parts = list(map(Comment, (places + 1).tolist(), texts)), parts.filter(~is_comment)
+    if separator == " ":
+        if marks and pc.any(pc.match_substring(parts, "# ")).as_py():
+            parts = pc.replace_substring_regex(parts, _TRAILING_COMMENT, "")
+        parts = pc.ascii_trim_whitespace(parts)
+        parts = pc.ascii_split_whitespace(parts)
+    else:
+        parts = pc.split_pattern(parts, separator)
+    starts = parts.offsets.to_numpy()[:-1].astype(np.int64)
+    parts = pc.utf8_trim_whitespace(parts.flatten())
+    if '"' in text:
+        if not pc.all(pc.match_substring_regex(parts, '^("[^"]*"|[^"].*|)$')).as_py():
+            return None
+        parts = pc.if_else(pc.starts_with(parts, '"'), pc.utf8_trim(parts, '"'), parts)
+        parts = pc.utf8_trim_whitespace(parts)
+    return _Split(parts, starts, np.flatnonzero(~is_comment) + 1, comments)
+
+
+def _split_with_quotes(text: str, separator: str) -> _Split:
+    import pyarrow as pa
+
+    cells: list[str] = []
+    starts, lines, comments = [], [], []
     numbered = enumerate(text.split("\n"), 1)
     for number, line in numbered:
         if line.strip().startswith(COMMENT_MARKS):
             comments.append(Comment(number, line.strip()))
             continue
-        line = line.strip().replace("\t", " ") if separator == " " else line.rstrip()
+        line = line.strip().replace("\t", " ") if separator == " " else line
         # The reader takes further lines only while a quote is open.
         rest = (f"{further}\n" for further in chain([line], (further for _, further in numbered)))
         try:
-            cells = next(csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True))
+            row = next(csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True))
         except csv.Error:
             cause = 'a quote must close at the end of its cell; write a quote inside a quoted cell as ""'
             raise InputError(cause, line=number) from None
-        yield Row(number, cells or [""])
+        starts.append(len(cells))
+        lines.append(number)
+        cells += map(str.strip, row or [""])
+    return _Split(pa.array(cells, pa.large_string()), np.array(starts), np.array(lines), comments)

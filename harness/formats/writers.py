@@ -43,8 +43,10 @@ def edge_list_text(graph: Graph, *, names: bool) -> str:
     if names:
         if not all(isinstance(name, int) for name in graph.names):
             lines.insert(0, "\t".join(("source", "target", "weight")[: len(columns)]))
-        for node in np.flatnonzero(graph.degrees == 0):
-            lines += [f"{ISOLATED} {piece}" for piece in re.split(r"\r\n|\r|\n", cells[node])]
+        lines += [
+            f"{ISOLATED} {_encoded(graph.names[node])}"
+            for node in np.flatnonzero(graph.degrees == 0).tolist()
+        ]
     return _joined(lines)
 
 
@@ -66,7 +68,7 @@ def node_table_csv(columns: Communities | Mapping[str, Communities]) -> str:
     labels = [[" ".join(each) for each in _labels_by_node(answer)] for answer in answers.values()]
     text = io.StringIO()
     rows = [["id", *answers], *zip(map(str, names), *labels, strict=True)]
-    # Quoting all keeps a name whole in a spreadsheet that splits on semicolons, and "#1" from being a comment.
+    # Quotes keep a name whole in a spreadsheet that splits on semicolons, and "#1" from being a comment.
     csv.writer(text, quoting=csv.QUOTE_ALL, lineterminator="\n").writerows(
         map(spreadsheet_text, row) for row in rows
     )
@@ -87,8 +89,8 @@ def attribute_text(communities: Communities, attribute: str = "community") -> st
     lines = [re.sub(r"\W", "_", attribute)]
     for name, labels in zip(_names(communities), _labels_by_node(communities), strict=True):
         if labels:
-            encoded = re.sub(r"[%+=\\#*\t\r\n]", lambda found: quote(found[0]), str(name))
-            lines.append(f"{encoded} = ({'::'.join(labels)})" if is_cover else f"{encoded} = {labels[0]}")
+            value = f"({'::'.join(labels)})" if is_cover else labels[0]
+            lines.append(f"{_encoded(name)} = {value}")
     return _joined(lines)
 
 
@@ -119,7 +121,7 @@ def newick_text(tree: Dendrogram, names: Sequence[Hashable]) -> str:
 def mega_lines(
     rows: Iterable[np.ndarray], names: Sequence[Hashable], title: str = "Distances"
 ) -> Iterator[str]:
-    """Jerarca's .meg, a line at a time. Node i's row is its distances to nodes 0..i-1; node 0's may be left out."""
+    """Jerarca's .meg, a line at a time. Node i's row is its distances to nodes 0..i-1."""
     plain_title = re.sub(r"[^\w .,-]", " ", title)
     yield f"#MEGA\n!Title {plain_title};\n"
     yield f"!Format DataType=Distance DataFormat=LowerLeft NTaxa={len(names)};\n\n"
@@ -162,6 +164,11 @@ def _labels_by_node(communities: Communities) -> list[list[str]]:
 def _cell(name: Hashable, needs_quotes: re.Pattern[str] = _NEEDS_QUOTES) -> str:
     text = str(name).strip()
     return '"' + text.replace('"', '""') + '"' if needs_quotes.search(text) else text
+
+
+def _encoded(name: Hashable) -> str:
+    """As in a URL, for a place that has no quoting."""
+    return re.sub(r"[%+=\\#*{\t\r\n]", lambda found: quote(found[0]), str(name))
 
 
 def _one_line(name: Hashable) -> str:

@@ -7,7 +7,12 @@ from dataclasses import dataclass, field
 from xml.parsers import expat
 
 from harness.core.errors import InputError
-from harness.formats.records import Element, Records, from_elements
+from harness.core.resources import require_memory
+from harness.formats.elements import Element, from_elements
+from harness.formats.records import Records
+
+MAX_DEPTH = 200
+_BYTES_PER_VALUE = 100
 
 
 @dataclass(slots=True)
@@ -64,6 +69,8 @@ def _parse(data: bytes) -> _Tag:
 
     def start(name: str, attributes: dict[str, str]) -> None:
         tag = _Tag(name.rpartition(":")[2], attributes, parser.CurrentLineNumber)
+        if len(inside) > MAX_DEPTH:
+            raise InputError(f"tags are nested past the limit of {MAX_DEPTH}", line=tag.line)
         inside[-1].children.append(tag)
         inside.append(tag)
 
@@ -85,7 +92,7 @@ def _parse(data: bytes) -> _Tag:
     return inside[0].children[0]
 
 
-def _declared(keys: list[_Tag], title: str) -> tuple[dict[str, str], dict[str, str]]:
+def _declared(keys: list[_Tag], title: str, n_users: int) -> tuple[dict[str, str], dict[str, str]]:
     """Each attribute's name by its id, and its default by its name."""
     names, defaults = {}, {}
     for key in keys:
@@ -93,14 +100,16 @@ def _declared(keys: list[_Tag], title: str) -> tuple[dict[str, str], dict[str, s
         names[key_id] = key.attributes.get(title, key_id)
         for default in key.named("default"):
             defaults[names[key_id]] = default.text
+    require_memory(_BYTES_PER_VALUE * len(defaults) * n_users, f"filling in {len(defaults):,} defaults")
     return names, defaults
 
 
 def _graphml_elements(root: _Tag, graph: _Tag, kind: str) -> list[Element]:
     keys = [key for key in root.named("key") if key.attributes.get("for", "all") in (kind, "all")]
-    names, defaults = _declared(keys, "attr.name")
+    tags = list(graph.below(kind))
+    names, defaults = _declared(keys, "attr.name", len(tags))
     elements = []
-    for tag in graph.below(kind):
+    for tag in tags:
         values = dict(defaults)
         for data in tag.named("data"):
             key = data.attributes.get("key", "")
@@ -113,9 +122,10 @@ def _graphml_elements(root: _Tag, graph: _Tag, kind: str) -> list[Element]:
 
 def _gexf_elements(graph: _Tag, kind: str) -> list[Element]:
     groups = [group for group in graph.named("attributes") if group.attributes.get("class") == kind]
-    names, defaults = _declared([key for group in groups for key in group.named("attribute")], "title")
+    keys, tags = [key for group in groups for key in group.named("attribute")], list(graph.below(kind))
+    names, defaults = _declared(keys, "title", len(tags))
     elements = []
-    for tag in graph.below(kind):
+    for tag in tags:
         values = dict(defaults)
         for value in (value for group in tag.named("attvalues") for value in group.children):
             key = value.attributes.get("for", value.attributes.get("id", ""))
