@@ -43,4 +43,5 @@ def workplace(tmp_path, monkeypatch):
     """An empty working folder, in which runs draw no figures: those have their own tests, and are slow."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("harness.report.build.write_report", lambda *_: [])
+    monkeypatch.setattr("harness.report.build.preload", lambda: None)
     return tmp_path

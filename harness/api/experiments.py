@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
-from harness.api.publishing import publish, redraw
+from harness.api.publishing import preload, publish, redraw
 from harness.api.results import Results
 from harness.config.experiment import Experiment
 from harness.config.load import load_experiment
@@ -68,6 +68,7 @@ def run(
 
                 executor = stack.enter_context(cluster(dask, progress.say))
             study.make_networks(local)
+            study.meanwhile.append(preload)
             study.compute(executor)
         store.flush()
         progress.say(_work_done(study.counts))

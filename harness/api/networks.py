@@ -1,10 +1,11 @@
 """Making one benchmark network in this process."""
 
+from dataclasses import replace
 from typing import Any
 
 from harness import benchmarks
 from harness.benchmarks.changes import CHANGES, Percent, changed
-from harness.benchmarks.realised import with_realised
+from harness.benchmarks.realised import realised
 from harness.core.errors import InputError
 from harness.core.network import Network
 from harness.core.parameters import Parameter
@@ -27,5 +28,6 @@ def generate(benchmark: str, /, *, seed: int = 0, **params: Any) -> Network:
     for change, level in changes.items():
         percent = Parameter(change, Percent, None).check(level)
         source = changed(network, change, percent, seed)
-        network = with_realised(source if isinstance(source, Network) else source.level(percent))
+        network = source if isinstance(source, Network) else source.level(percent)
+        network = replace(network, realised=realised(network))
     return network

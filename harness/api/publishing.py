@@ -28,6 +28,13 @@ _FROM_STORE = (
 )
 
 
+def preload() -> None:
+    """Import what publishing needs while the workers compute, rather than after, with their cores idle."""
+    from harness.report import build
+
+    build.preload()
+
+
 def publish(study: Study, out: Path, *, debug: bool = False, force: bool = False) -> None:
     folder, manifest, config = out / study.experiment.name, describe(study), plain(study.experiment.resolved)
     manifest["store"] = study.store.identity

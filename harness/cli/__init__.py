@@ -1,5 +1,6 @@
 """The `harness` command: arguments and printing only."""
 
+import gc
 import os
 import signal
 import sys
@@ -78,4 +79,9 @@ def entry_point() -> NoReturn:
     for name in ("SIGTERM", "SIGHUP"):
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
             signal.signal(getattr(signal, name), signal.default_int_handler)
-    sys.exit(main())
+    # Importing numba, pandas and matplotlib makes a million lasting objects. Looking among them for
+    # garbage, again and again and once more at exit, would take a fifth of a short command's time.
+    gc.set_threshold(100_000)
+    status = main()
+    gc.freeze()
+    sys.exit(status)

@@ -2,27 +2,47 @@
 
 import os
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 import numba
 from numba.core.caching import FunctionCache
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.runtime import rtsys
 from numba.extending import is_jitted
 from platformdirs import user_cache_path
 
 from harness.core.seeds import digest
 
 CACHE_ROOT = Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("community-harness") / "kernels")
+COMPILE_WAIT_SECONDS = 120
 
 
-class _ExpendableCache(FunctionCache):
-    """A damaged or unwritable cache costs a compilation, never a run."""
+class _Cache(FunctionCache):
+    """numba's cache, made safe for many workers. If damaged or unwritable, it costs only a compilation."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        self._lock_file = Path(self.cache_path, f"{function.__name__}.lock")
+        self._held = ExitStack()
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
+        if (found := self._load(sig, target_context)) is None:
+            # Workers take turns, so a kernel is compiled once, and no two write its index at a time.
+            from filelock import FileLock
+
+            with suppress(OSError, NotImplementedError):  # a time-out is an OSError too
+                self._held.enter_context(FileLock(self._lock_file, timeout=COMPILE_WAIT_SECONDS))
+            found = self._load(sig, target_context)
+        return found
+
+    def _load(self, sig: Any, target_context: Any) -> Any:
         try:
-            return super().load_overload(sig, target_context)
+            # numba would first import all its implementations, which only compiling needs: half a second.
+            rtsys.initialize(target_context)
+            return self._load_overload(sig, target_context)
         except Exception:
             with suppress(OSError):
                 self.flush()
@@ -31,6 +51,10 @@ class _ExpendableCache(FunctionCache):
     def save_overload(self, sig: Any, data: Any) -> None:
         with suppress(OSError):
             super().save_overload(sig, data)
+
+    def compile_with(self, compile_or_load: Callable[[Any], Any], sig: Any) -> Any:
+        with global_compiler_lock, self._held:
+            return compile_or_load(sig)
 
 
 @cache
@@ -63,7 +87,8 @@ def kernel(function: Callable[..., Any] | None = None, *, inline: bool = False) 
     usual_folder, settings.CACHE_DIR = settings.CACHE_DIR, str(CACHE_ROOT / sources[:16])
     try:
         with suppress(RuntimeError):  # no folder is writable
-            vars(compiled)["_cache"] = _ExpendableCache(function)
+            stored = _Cache(function)
+            vars(compiled).update(_cache=stored, compile=partial(stored.compile_with, compiled.compile))
     finally:
         settings.CACHE_DIR = usual_folder
     return compiled

@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from types import SimpleNamespace
 from typing import Annotated, Any, get_args, get_origin, get_type_hints
 
 from harness.core.errors import InputError, unknown_name
@@ -65,10 +66,6 @@ class Parameter:
 
 def read_parameters(function: Callable[..., Any], skip: int) -> dict[str, Parameter]:
     """The arguments after the first `skip` positional ones."""
-    try:
-        hints = get_type_hints(function, include_extras=True)
-    except (NameError, TypeError):  # a user's annotations may name types imported only for checking
-        hints = {}
     parameters = {}
     for place, argument in enumerate(inspect.signature(function).parameters.values()):
         if argument.kind is argument.VAR_KEYWORD:
@@ -77,12 +74,23 @@ def read_parameters(function: Callable[..., Any], skip: int) -> dict[str, Parame
             place >= skip and argument.kind is argument.POSITIONAL_OR_KEYWORD
         ):
             name = argument.name
-            parameter = Parameter(name, hints.get(name, Any), argument.default)
+            parameter = Parameter(name, _resolved(argument.annotation, function), argument.default)
             # A default of 20 and a stated 20, which becomes 20.0, must give the same key.
             if type(parameter.default) is int and parameter.mentions(float) and not parameter.mentions(int):
                 parameter = replace(parameter, default=float(parameter.default))
             parameters[name] = parameter
     return parameters
+
+
+def _resolved(annotation: Any, function: Callable[..., Any]) -> Any:
+    if annotation is REQUIRED:
+        return Any
+    holder = SimpleNamespace(__annotations__={"value": annotation})
+    names = getattr(inspect.unwrap(getattr(function, "func", function)), "__globals__", {})
+    try:
+        return get_type_hints(holder, names, include_extras=True)["value"]
+    except (NameError, TypeError, SyntaxError):  # a user's may name a type imported only for checking
+        return Any
 
 
 def check_parameters(

@@ -31,8 +31,9 @@ def version_of(module: str) -> str:
 def source_digest() -> str:
     """Tells two copies of this package apart even where their version is the same."""
     package = Path(__file__).parents[1]
-    files = sorted(path for path in package.rglob("*.*") if path.suffix not in (".pyc", ".yaml"))
-    return digest(*(path.read_bytes() for path in files if path.is_file()))
+    layers = (folder for folder in package.iterdir() if (folder / "__init__.py").exists())
+    files = sorted(path for folder in layers for path in folder.rglob("[!.]*.*") if path.suffix != ".pyc")
+    return digest(*(path.read_bytes() for path in files))
 
 
 @cache

@@ -1,7 +1,7 @@
 """One experiment against one store: compute what is missing, and give the rows."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import lru_cache
 
 from harness.config.experiment import Experiment, Limits, Point
@@ -48,6 +48,7 @@ class Study:
         self._benchmarks = benchmarks or {benchmark.label for benchmark in experiment.benchmarks}
         self._again = Again(*self._split(redo), failures=retry)
         self.counts: Counter[str] = Counter()  # of the networks, runs and scorings that this command did
+        self.meanwhile: list[Callable[[], None]] = []  # chores to do once the workers are busy
         self._source = lru_cache(maxsize=2)(self._read_source)
 
     def _split(self, names: Collection[str]) -> tuple[set[str], set[str]]:
@@ -123,7 +124,10 @@ class Study:
             if not needs:
                 return
             with self.progress.stage(title, len(needs)) as advance:
-                for need, outcome in executor.perform(self._orders(plan, needs.values())):
+                outcomes = executor.perform(self._orders(plan, needs.values()))
+                while self.meanwhile:
+                    self.meanwhile.pop()()
+                for need, outcome in outcomes:
                     record_run(plan, need, outcome)
                     self._again.done.add(need.run.key)
                     self.counts["scorings" if need.stored else "runs"] += 1

@@ -27,6 +27,12 @@ _MAX_LOG = 50_000_000
 _LOOK_SECONDS = 0.1
 _THREAD_VARIABLES = ("OMP", "OPENBLAS", "MKL", "NUMBA", "NUMEXPR", "RAYON")
 _OUTSIDE_SIGNALS = (-9, -15)  # SIGKILL and SIGTERM come from the system or a person, not from a bug
+# The child must import this very copy of the package, and nothing from the user's working folder.
+_START = """import gc, sys
+gc.disable()
+sys.path[:] = sys.argv[1:]
+from harness.runner.worker import main
+main()"""
 
 
 class Stopped(Exception):
@@ -51,11 +57,9 @@ class Child:
         environment |= dict.fromkeys(("TMPDIR", "TEMP"), str(self.scratch))
         # A fixed hash seed makes a plugin that walks through a set of strings repeatable.
         environment |= {"PYTHONHASHSEED": "0", "PYTHONUNBUFFERED": "1", "VECLIB_MAXIMUM_THREADS": "1"}
-        # The child must import this very copy of the package, and nothing from the user's working folder.
-        start = "import sys; sys.path[:] = sys.argv[1:]; import harness.runner.worker as w; w.main()"
         search_path = [entry for entry in sys.path if entry] + [str(Path(__file__).parents[2])]
         self.spawned = Spawned(
-            [sys.executable, "-c", start, *search_path], environment, self._output, self.scratch
+            [sys.executable, "-c", _START, *search_path], environment, self._output, self.scratch
         )
         self.exit_status: int | None = None
         self._stopping = threading.Lock()

@@ -37,14 +37,15 @@ class Spawned:
                 with self.process.stdin as pipe:
                     pipe.write(theirs.share(self.process.pid))
             else:
-                # Its own session keeps Ctrl-C from it, and gives all that it starts one group to kill.
+                # Its own group keeps Ctrl-C from it, and can be killed whole. A new session would do that
+                # too, but Linux shares the processor out by session, so `nice` would stop working.
                 self.process = subprocess.Popen(
                     command,
                     env=environment,
                     stdin=theirs.fileno(),
                     stdout=output,
                     stderr=output,
-                    start_new_session=True,
+                    process_group=0,
                 )
                 guard = ["/bin/sh", "-c", _GUARD, "guard", str(self.process.pid), str(scratch)]
                 self._guard = subprocess.Popen(
@@ -52,7 +53,7 @@ class Spawned:
                     stdin=subprocess.PIPE,
                     stdout=subprocess.DEVNULL,
                     stderr=subprocess.DEVNULL,
-                    start_new_session=True,
+                    process_group=0,
                 )
         self.connection = Connection(ours.detach())
 

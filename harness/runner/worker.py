@@ -1,6 +1,7 @@
 """The supervised child: it performs one job after another until its parent goes away."""
 
 import faulthandler
+import gc
 import signal
 import sys
 import traceback
@@ -11,6 +12,7 @@ from typing import Any
 from harness.core.errors import InputError, Unsupported
 from harness.plugins.files import FileChanged
 from harness.plugins.programs import ProgramKilled
+from harness.runner import run_job  # noqa: F401  # imported while the parent is still planning
 from harness.runner.messages import Done, Failure
 from harness.runner.stopwatch import Stopwatch
 from harness.runner.system import connection_to_parent
@@ -54,6 +56,9 @@ def serve() -> None:
     faulthandler.enable()
     sys.meta_path.insert(0, _IgraphWithoutPlots())
     clock = Stopwatch(parent.send)
+    # What was imported lasts, so no algorithm should spend its time looking there for garbage.
+    gc.freeze()
+    gc.enable()
     while parent.poll(IDLE_SECONDS):
         job, mirror = parent.recv()
         failure = None

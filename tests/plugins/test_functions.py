@@ -226,7 +226,7 @@ def test_the_example_benchmark_and_metric():
 def test_check_passes_a_starter_and_fails_a_broken_method(capsys):
     assert main(["new", "mine", "--program"]) == main(["check", "mine.yaml"]) == 0
     assert main(["new", "mine"]) == 2
-    write("bad.py", "import os\ndef f(graph, rng): return list(os.urandom(graph.edges.max() + 1))")
+    write("bad.py", "import os\ndef f(graph, rng): return [b % 3 for b in os.urandom(graph.edges.max() + 1)]")
     capsys.readouterr()
     assert main(["check", "bad.py:f"]) == 1
     failed = [line for line in capsys.readouterr().out.splitlines() if line.startswith("FAIL")]
