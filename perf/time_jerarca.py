@@ -8,8 +8,8 @@ PERF_FULL=1 adds the large networks, on which their program takes many minutes.
 import os
 import resource
 import subprocess
-import time
 import tempfile
+import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager

@@ -90,8 +90,8 @@ def _draw(
                 while rank >= count_bits(candidates[chosen]):
                     rank -= count_bits(candidates[chosen])
                     chosen += np.uint64(1)
-                place = np.int64(chosen * np.uint64(64) + nth_bit(candidates[chosen], rank))
-                member, mask = neighbours[np.uint64(start + place)], mask_starts[first] + place * n_words
+                picked = np.int64(chosen * np.uint64(64) + nth_bit(candidates[chosen], rank))
+                member, mask = neighbours[np.uint64(start + picked)], mask_starts[first] + picked * n_words
                 labels[draw, member], is_free[member] = first, 0
                 n_free -= 1
                 n_candidates = 0

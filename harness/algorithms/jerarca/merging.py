@@ -10,6 +10,7 @@ Edges are first tried blindly, while that often succeeds. Then those still worth
 
 import numpy as np
 
+from harness.algorithms.jerarca.bits import bit
 from harness.algorithms.jerarca.cliques import clique_sampler, link_matrix
 from harness.algorithms.jerarca.distances import Rows, Sampler
 from harness.core.graph import Graph
@@ -23,12 +24,15 @@ def merging(graph: Graph) -> Sampler:
     links, n_nodes = link_matrix(graph), graph.n_nodes
     # An edge's first end leads the merged cluster. If that has the lower degree, more edges drop out.
     degrees = graph.degrees[graph.edges]
-    rows = Rows.of(*np.where(degrees[:, :1] <= degrees[:, 1:], graph.edges, graph.edges[:, ::-1]).T, n_nodes)
+    leaders, others = np.where(degrees[:, :1] <= degrees[:, 1:], graph.edges, graph.edges[:, ::-1]).T
+    rows = Rows.of(leaders, others, n_nodes)
     edges = np.repeat(np.arange(n_nodes), np.diff(rows.starts)) << 32 | rows.nodes
     n_rounds = min(BLIND_ROUNDS, graph.n_edges // max(n_nodes, 1))
 
     def draw(streams: np.ndarray, labels: np.ndarray) -> None:
-        scratch = np.empty(n_nodes, np.uint8), np.empty(n_nodes, np.uint32), np.empty_like(edges)
+        leads, members = np.empty(n_nodes, np.uint8), np.empty(links.shape[1], np.uint64)
+        ring, sizes = np.empty((2, n_nodes), np.uint32)
+        scratch = leads, ring, sizes, members, np.empty_like(edges)
         _draw(links, rows.starts, edges, n_rounds, streams, labels, *scratch)
 
     return clique_sampler(graph, draw)
@@ -52,7 +56,7 @@ def _may_merge(links: np.ndarray, ring: np.ndarray, one: int, other: int) -> np.
 
 
 @kernel(inline=True)
-def _can_merge(links: np.ndarray, ring: np.ndarray, one: int, other: int) -> bool:
+def _linked_pair_by_pair(links: np.ndarray, ring: np.ndarray, one: int, other: int) -> bool:
     left, right = one, other
     while _linked(links, left, right):
         right = ring[right]
@@ -63,13 +67,46 @@ def _can_merge(links: np.ndarray, ring: np.ndarray, one: int, other: int) -> boo
     return False
 
 
+@kernel(inline=True)
+def _linked_word_by_word(
+    links: np.ndarray, ring: np.ndarray, members: np.ndarray, one: int, other: int
+) -> bool:
+    """The same test, and the quicker one if the other cluster has more members than a row has words."""
+    for column in range(len(members)):
+        members[column] = 0
+    left, right = one, other
+    while True:
+        members[right >> 6] |= bit(right)
+        right = ring[right]
+        if right == other:
+            break
+    while True:
+        for column in range(len(members)):
+            if members[column] & ~links[left, column]:
+                return False
+        left = ring[left]
+        if left == one:
+            return True
+
+
 @kernel
-def _try_in_turn(links: np.ndarray, leads: np.ndarray, ring: np.ndarray, edges: np.ndarray) -> None:
+def _try_in_turn(
+    links: np.ndarray,
+    leads: np.ndarray,
+    ring: np.ndarray,
+    sizes: np.ndarray,
+    members: np.ndarray,
+    edges: np.ndarray,
+) -> None:
     for edge in edges:
         one, other = _ends(edge)
-        likely = leads[one] & leads[other] & _may_merge(links, ring, one, other)
-        if likely and _can_merge(links, ring, one, other):
+        if leads[one] & leads[other] & _may_merge(links, ring, one, other) and (
+            _linked_word_by_word(links, ring, members, one, other)
+            if sizes[other] > len(members)
+            else _linked_pair_by_pair(links, ring, one, other)
+        ):
             leads[other], ring[one], ring[other] = 0, ring[other], ring[one]
+            sizes[one] += sizes[other]
 
 
 @kernel
@@ -82,6 +119,8 @@ def _draw(
     labels: np.ndarray,
     leads: np.ndarray,
     ring: np.ndarray,
+    sizes: np.ndarray,
+    members: np.ndarray,
     tries: np.ndarray,
 ) -> None:
     """Lists are filtered without a branch: each item is written, and the end moves only if it is kept."""
@@ -89,7 +128,7 @@ def _draw(
     for draw in range(len(streams)):
         stream = streams[draw]
         for node in range(n_nodes):
-            leads[node], ring[node] = 1, node
+            leads[node], ring[node], sizes[node] = 1, node, 1
 
         for _ in range(n_rounds):
             n_tries = 0
@@ -97,7 +136,7 @@ def _draw(
                 tries[np.uint64(n_tries)] = edge = edges[np.uint64(below(stream, len(edges)))]
                 one, other = _ends(edge)
                 n_tries += leads[one] & leads[other]
-            _try_in_turn(links, leads, ring, tries[:n_tries])
+            _try_in_turn(links, leads, ring, sizes, members, tries[:n_tries])
 
         n_between_leaders = n_tries = 0
         for node in range(n_nodes):
@@ -110,7 +149,7 @@ def _draw(
             one, other = _ends(edge)
             n_tries += _may_merge(links, ring, one, other)
         shuffle(stream, tries[:n_tries])
-        _try_in_turn(links, leads, ring, tries[:n_tries])
+        _try_in_turn(links, leads, ring, sizes, members, tries[:n_tries])
 
         for node in range(n_nodes):
             if leads[node]:
