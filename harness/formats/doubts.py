@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Hashable, Sequence
+from itertools import filterfalse
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from harness.formats.tables import SEPARATORS, Row, Table
 
 # Among this many edges, it is no accident if the only pair of nodes that stands apart is on the first line.
 _MANY_EDGES = 50
+_TITLE_WORDS = ("network", "graph", "edges", "list")
 
 
 def refuse_matrix(table: Table) -> None:
@@ -42,8 +44,11 @@ def check_lone_nodes(lone: list[Row], names: Sequence[Hashable], ends: np.ndarra
 def check_text_names(names: list[str], ends: np.ndarray, table: Table, header: Row | None) -> list[str]:
     """Any text can be a name, so a header, a comment or a slip does not show as it does among numbers."""
     _check_comments(names, table, header.line if header else int(table.lines[0]))
-    notes = [] if header else _check_first_edge(names, ends, int(table.lines[0]))
-    words = [name for name in names if not is_number(name)]
+    words = list(filterfalse(is_number, names))
+    notes = []
+    if header is None:
+        _check_punctuation(words, names, ends, table)
+        notes = _check_first_edge(words, names, ends, int(table.lines[0]))
     if words and 4 * len(words) <= len(names):
         notes.append(f"names are text, since these are not numbers: {some_of(words)}")
     return notes
@@ -65,14 +70,25 @@ def _check_comments(names: list[str], table: Table, first_line: int) -> None:
             raise InputError(f"{first!r} may start a comment or be a node; {fix}", line=line)
 
 
-def _check_first_edge(names: list[str], ends: np.ndarray, line: int) -> list[str]:
+def _check_punctuation(words: list[str], names: list[str], ends: np.ndarray, table: Table) -> None:
+    """Lines such as `(1, 2)`, `1: 2 3` and `1 -> 2` split into cells without complaint."""
+    wrapped = all(re.fullmatch(r"[(\[]+\d+|\d+[)\]:]+,?", word) for word in words)
+    between = len(words) == 1 and table.widths[0] == 3 and np.all(ends[:, 1] == names.index(words[0]))
+    if words and (wrapped or (between and table.separator == " ")):
+        cause = f"{words[0]!r} would be a node; write each edge as two bare numbers"
+        raise InputError(cause, line=int(table.lines[np.argmax(ends.ravel() == names.index(words[0])) // 2]))
+
+
+def _check_first_edge(words: list[str], names: list[str], ends: np.ndarray, line: int) -> list[str]:
     stands_apart = (np.bincount(ends.ravel())[ends] == 1).all(axis=1)
     if len(ends) < 3 or not stands_apart[0]:
         return []
     first, second = (names[end] for end in ends[0])
     doubt = f"{first!r} and {second!r} occur nowhere else"
-    named_like_columns = any(is_column_name(name) and name.isalpha() for name in (first, second))
-    if np.count_nonzero(stands_apart) == 1 and (len(ends) >= _MANY_EDGES or named_like_columns):
+    unlike_nodes = 0 < len(words) == len({first, second}.intersection(words)) or any(
+        name.isalpha() and (is_column_name(name) or name.lower() in _TITLE_WORDS) for name in (first, second)
+    )
+    if np.count_nonzero(stands_apart) == 1 and (len(ends) >= _MANY_EDGES or unlike_nodes):
         fix = "rename them source and target, or if they are nodes, put such a header above them"
         raise InputError(f"this may be a header or an edge, since {doubt}; {fix}", line=line)
     return [

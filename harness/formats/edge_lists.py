@@ -11,7 +11,7 @@ import numpy as np
 
 from harness.core.errors import InputError
 from harness.formats.doubts import check_lone_nodes, check_text_names, refuse_matrix
-from harness.formats.headers import Columns, find_columns, split_heading
+from harness.formats.headers import Columns, find_columns, occurs, split_heading
 from harness.formats.names import distinct_names, grouped_numbers, is_number, missing_values
 from harness.formats.records import Records
 from harness.formats.tables import SEPARATORS, Row, Table, parse_table
@@ -94,7 +94,12 @@ def _plain_columns(table: Table, weighted: bool) -> Columns:
     if widest < 3:
         return Columns(0, 1, None)
     line, cells = table.row(int(np.argmax(table.widths > 2)))
-    if weighted and not any(character.isdigit() for character in cells[2]) and not is_number(cells[0]):
+    if (
+        weighted
+        and all(cells[:2])
+        and not any(character.isdigit() for character in cells[2])
+        and not is_number(cells[0])
+    ):
         raise InputError(
             f"the third cell, {cells[2]!r}, is not a weight; add a header that names the source and target "
             "columns, put quotes round names with spaces, or call a file of 'node type node' lines .sif",
@@ -113,7 +118,9 @@ def _named_columns(header: Row, table: Table) -> tuple[Columns, Table]:
     cells = header.cells
     alike = np.flatnonzero(pc.equal(table.columns(0), cells[0]).to_numpy(zero_copy_only=False))
     if repeats := [index for index in alike if table.row(index).cells == cells]:
-        table = table[np.delete(np.arange(len(table)), repeats)]
+        others = table[np.delete(np.arange(len(table)), repeats)]
+        # A flow network may well have an edge from "source" to "target".
+        table, repeats = (table, []) if occurs(cells[:2], others) else (others, repeats)
     if len(table) and np.all(table.widths == len(cells) + 1) and _starts_with_row_numbers(table):
         cells = ["", *cells]  # R gives that column no name
     if (wide := np.flatnonzero(table.widths > len(cells))).size:

@@ -122,10 +122,11 @@ def _joins_nodes(row: Row, below: Table) -> bool:
     cells = row.cells if len(row.cells) > 1 else re.split(r"[\s,;]+", row.cells[0])
     if len(cells) > 1 and all(map(is_number, cells)):
         return True
-    return len(cells) > 1 and _occurs(cells[:1] if is_number(cells[1]) else cells[:2], below)
+    return len(cells) > 1 and occurs(cells[:1] if is_number(cells[1]) else cells[:2], below)
 
 
-def _occurs(cells: Sequence[str], table: Table) -> bool:
+def occurs(cells: Sequence[str], table: Table) -> bool:
+    """Whether any of the cells stands in the table's first two columns."""
     import pyarrow.compute as pc
 
     ends = table.columns(0, 1)
@@ -152,8 +153,8 @@ def _is_header(cells: list[str], below: Table) -> bool:
     sample = [below.row(index).cells for index in range(min(len(below), MAX_TITLE_ROWS))]
     if any(all(len(row) > place and is_number(row[place]) for row in sample) for place in range(len(cells))):
         # Words above numbers; but an edge with a bad weight is no header.
-        return not _occurs(cells[:2], below) or _has_column_names(cells)
-    if _occurs(cells[:2], below):
+        return not occurs(cells[:2], below) or _has_column_names(cells)
+    if occurs(cells[:2], below):
         return False
     if stem := _NUMBERED.fullmatch(column_word(cells[0])):  # "node1 node2" is an edge beside "node3 node4"
         sibling = re.compile(rf"{stem[1] or stem[2]}(\d+|[a-z])")

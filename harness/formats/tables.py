@@ -29,6 +29,8 @@ _SAMPLED_LINES = 200
 _BYTES_PER_CELL = 100
 _TRAILING_COMMENT = r'[ \t]+# [^"]*$'
 _QUOTED = re.compile(r'"[^"]*"')
+_LINE = re.compile(r'[#%].*|(?:[^"\n]+|(?<![^\s,;])"[^"]*"|")+')  # a quoted cell may hold a line end
+_TAB_OR_QUOTED = re.compile(r'("[^"]*(?:"|$))|\t')
 _NUMBERS = re.compile(r"[-+.\deE \t]*")
 _ENDS_IN_DECIMAL_COMMA = re.compile(r"\s*[^\s,]+ +[^\s,]+ +\d+(,\d+)?\s*")
 
@@ -121,7 +123,7 @@ def parse_table(text: str, separator: str | None = None) -> Table:
 
 def _find_separator(text: str) -> str:
     """The first of tab, semicolon and comma that splits half of the first lines, or else a space."""
-    lines = (match[0].lstrip().rstrip(" ") for match in re.finditer(r".+", text))
+    lines = (match[0].lstrip().rstrip(" ") for match in _LINE.finditer(text))
     filled = (line for line in lines if line and not line.startswith(COMMENT_MARKS))
     sample = [_QUOTED.sub("q", line) for line in islice(filled, _SAMPLED_LINES)]
     if not any("\t" in line.rstrip() for line in sample):  # then a tab at the end is no empty cell
@@ -187,7 +189,8 @@ def _split_with_quotes(text: str, separator: str) -> _Split:
         if line.strip().startswith(COMMENT_MARKS):
             comments.append(Comment(number, line.strip()))
             continue
-        line = line.strip().replace("\t", " ") if separator == " " else line
+        if separator == " ":
+            line = _TAB_OR_QUOTED.sub(lambda found: found[1] or " ", line.strip())
         # The reader takes further lines only while a quote is open.
         rest = (f"{further}\n" for further in chain([line], (further for _, further in numbered)))
         try:

@@ -18,7 +18,7 @@ from harness.formats.edge_lists import ISOLATED
 from harness.formats.memberships import ONE_A_LINE
 from harness.formats.names import reads_as_formula
 
-_NEEDS_QUOTES = re.compile(r'^[#%`*{]|[\t\n\r"]|\}$')
+_NEEDS_QUOTES = re.compile(r'^([#%`*{]|graph\s*\[)|[\t\n\r"]|\}$')
 _NEEDS_QUOTES_ALONE = re.compile(rf"{_NEEDS_QUOTES.pattern}|[\s,;]")
 _PLAIN_IN_NEWICK = re.compile(r"[A-Za-z0-9.\-]+")  # not "_", which stands for a space unless quoted
 _MEGA_NAME_LENGTH = 40

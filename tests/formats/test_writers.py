@@ -60,6 +60,13 @@ def test_partitions_and_covers_read_back(write, name, saved, labels, names, data
     assert read_communities(saved(write(cover), name), names, overlapping=True) == cover.simplest()
 
 
+@pytest.mark.parametrize("name", AWKWARD)
+def test_an_awkward_name_alone_or_first_on_its_line(name, saved):
+    for labels in ([0, 1], [0, 0]):
+        partition = Partition.from_labels(labels).named([name, "other"])
+        assert read_communities(saved(writers.members_text(partition)), [name, "other"]) == partition
+
+
 def test_the_layout_of_each_partition_file():
     partition = Partition.from_labels([0, 1, 0]).named(["a", "b c", "=d"])
     assert writers.attribute_text(partition, "by surprise") == "by_surprise\na = 0\nb c = 1\n%3Dd = 0\n"
