@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from harness.benchmarks.pairs import graph_of_distinct
-from harness.benchmarks.realised import realised
+from harness.benchmarks.realised import realised as realised_values  # the plain name is the module
 from harness.core.component import Benchmark, Catalogue
 from harness.core.network import Network
 
@@ -31,7 +31,7 @@ def generate(benchmark: Benchmark, seed: int, params: Mapping[str, Any]) -> Netw
     network = benchmark.function(rng, **params)
     if not benchmark.fixed:
         network = _shuffled(network, rng)
-    return replace(network, realised={**network.realised, **realised(network)})
+    return replace(network, realised={**network.realised, **realised_values(network)})
 
 
 def _shuffled(network: Network, rng: np.random.Generator) -> Network:

@@ -14,7 +14,7 @@ from harness.benchmarks.pairs import graph_of_distinct, require_room_for
 from harness.benchmarks.power_laws import community_sizes, least_degree, power_law
 from harness.benchmarks.repair import repair
 from harness.benchmarks.seating import Seats, seat
-from harness.benchmarks.stubs import edges_of, havel_hakimi, loose_stubs, pair_at_random
+from harness.benchmarks.stubs import edges_of, havel_hakimi, joined, loose_stubs, pair_at_random
 from harness.core.citation import Citation
 from harness.core.component import Benchmark
 from harness.core.errors import InputError
@@ -174,8 +174,8 @@ def _attempt(setting: _Setting, degrees: np.ndarray, rng: np.random.Generator) -
     )
     if sizes is None:
         return (
-            f"they do not make {setting.least_communities} or more communities large enough for inner degrees "
-            f"of up to {shares[0]}; raise nodes or mu, or lower max_degree"
+            f"they do not make {setting.least_communities} or more communities large enough for inner "
+            f"degrees of up to {shares[0]}; raise nodes or mu, or lower max_degree"
         )
     seats = seat(sizes, nodes, shares, outer, rng)
     if seats is None:
@@ -226,9 +226,11 @@ def _inner_edges(seats: Seats, setting: _Setting, rng: np.random.Generator) -> n
 
 def _outer_edges(degrees: np.ndarray, groups: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     nodes = np.argsort(-degrees, kind="stable").astype(np.int32)
-    stubs, groups, stream = loose_stubs(degrees[nodes]), groups[nodes], new_stream(rng)
-    pair_at_random(stubs.mate, stubs.far, stream)
-    sweep_sparse(stubs, stream)
+    degrees, groups, stream = degrees[nodes], groups[nodes], new_stream(rng)
+    stubs = loose_stubs(degrees)
+    pair_at_random(stubs.mate, stream)
+    sweep_sparse(stubs.starts, degrees.astype(np.int32).repeat(degrees), stubs.mate, stream)
+    stubs = joined(stubs, stubs.mate)
     if repair(stubs, np.arange(len(nodes), dtype=np.int32), groups, rng) > NEGLIGIBLE * len(stubs.mate) / 2:
         mix(stubs, rng, groups)
         sweep_as_authors(stubs, groups, stream)

@@ -34,28 +34,23 @@ def sweep_as_authors(stubs: Stubs, groups: np.ndarray, stream: np.ndarray) -> No
                         handed = starts[new] + below(stream, starts[new + 1] - starts[new] + 1)
                         if handed == starts[new + 1]:  # the edge just made, which undoes the move
                             break
-                        if mate[handed] != handed and may_join(starts, far, groups, far[stub], far[handed]):
-                            exchange(mate, far, stub, mate[handed])
+                        old, passed = np.int64(far[stub]), np.int64(far[handed])
+                        if mate[handed] != handed and may_join(starts, far, groups, old, passed):
+                            exchange(mate, far, stub, np.int64(mate[handed]))
                             break
 
 
 @kernel
-def sweep_sparse(stubs: Stubs, stream: np.ndarray) -> None:
+def sweep_sparse(starts: np.ndarray, degree_at: np.ndarray, mate: np.ndarray, stream: np.ndarray) -> None:
     """The same move for one layer so sparse that a clash is rare, and is better repaired afterwards.
 
     Nearly every swap then goes through, and each edge is in about four of them, so one sweep is enough.
+    `degree_at` holds the degree of each stub's vertex.
     """
-    _, starts, mate, far = stubs
-    chosen = np.empty(starts[1], np.int64)
     for vertex in range(len(starts) - 2, -1, -1):
         degree = starts[vertex + 1] - starts[vertex]
-        # Choosing all of a vertex's swaps first lets the processor fetch their far-flung stubs together.
-        count = 0
         for _ in range(degree):
-            chosen[count] = below(stream, len(far))
-            new = far[chosen[count]]
-            count += below(stream, starts[new + 1] - starts[new] + 1) > 0
-        for other in chosen[:count]:
-            stub = starts[vertex] + below(stream, degree)
-            if mate[stub] != other:
-                exchange(mate, far, stub, other)
+            stub, taken = starts[vertex] + below(stream, degree), below(stream, len(mate))
+            if below(stream, degree_at[taken] + 1) and stub != taken:
+                old, passed = mate[stub], mate[taken]
+                mate[stub], mate[taken], mate[old], mate[passed] = taken, stub, passed, old

@@ -21,8 +21,8 @@ def mix(
     """No new edge joins two vertices that have one of their `groups` in common."""
     n_vertices = len(stubs.starts) - 1
     groups = np.empty((n_vertices, 0), np.int32) if groups is None else groups
-    order, marks = np.arange(n_vertices, dtype=np.int32), np.zeros(n_vertices, np.int64)
-    pool = np.empty(2 * np.diff(stubs.starts).max(initial=0) + 1, np.uint32)
+    order, marks = np.arange(n_vertices), np.zeros(n_vertices, np.int64)
+    pool = np.empty(2 * np.diff(stubs.starts).max(initial=0) + 1, np.int64)
     _mix_layers(stubs, groups, rounds, order, marks, pool, new_stream(rng))
 
 
@@ -71,7 +71,7 @@ def _offer(
     for stub in range(starts[giver], starts[giver + 1]):
         neighbour = far[np.uint64(stub)]  # unsigned, to spare the check for an index from the end
         pool[np.uint64(count)] = stub
-        count += (marks[neighbour] != stamp) & (not kept_apart(groups, neighbour, taker))
+        count += (marks[neighbour] != stamp) & (not kept_apart(groups, np.int64(neighbour), taker))
     return count
 
 
@@ -94,7 +94,7 @@ def _swap_hub_edges(
             if (
                 mate[stub] != stub
                 and mate[other] != other
-                and may_join(starts, far, groups, far[mate[stub]], far[other])
-                and may_join(starts, far, groups, far[mate[other]], far[stub])
+                and may_join(starts, far, groups, hub, np.int64(far[other]))
+                and may_join(starts, far, groups, np.int64(far[mate[other]]), np.int64(far[stub]))
             ):
                 exchange(mate, far, stub, other)

@@ -54,7 +54,7 @@ def _repair_layers(
                 twin = sibling[twin]
             for stub in range(starts[vertex], starts[vertex + 1]):
                 neighbour = node_of[far[stub]]
-                suspect = seen_from[neighbour] == vertex or kept_apart(groups, vertex, far[stub])
+                suspect = seen_from[neighbour] == vertex or kept_apart(groups, vertex, np.int64(far[stub]))
                 seen_from[neighbour] = vertex
                 if suspect and mate[stub] != stub:
                     n_bad += 1
@@ -82,7 +82,7 @@ def _chase(
         stub = int(mate[stub])
         other = first_stub + below(stream, n_stubs)
         if mate[other] != other and _count_faults(stubs, nodes, far[mate[stub]], far[other]) == 0:
-            exchange(mate, far, stub, other)
+            exchange(mate, far, np.int64(stub), other)
             stub = other
     return tries, -1
 
@@ -90,7 +90,7 @@ def _chase(
 @kernel
 def _count_faults(stubs: Stubs, nodes: Nodes, vertex: int, other: int) -> int:
     """The number of edges between the two vertices' nodes, or 2 if there may be none."""
-    if vertex == other or kept_apart(nodes.groups, vertex, other):
+    if vertex == other or kept_apart(nodes.groups, np.int64(vertex), np.int64(other)):
         return 2
     count, twin = 0, np.int64(vertex)
     while True:

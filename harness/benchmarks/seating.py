@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from harness.core.jit import kernel
-from harness.core.random_stream import below, new_stream
+from harness.core.random_stream import below, new_stream, uniform
 
 PATIENCE = 300  # failed exchanges in a row, before a community is left as it is
 
@@ -143,7 +143,7 @@ def _make_sums_even(
         if total % 2 == 0:
             continue
         misfit, largest = _misfit(seats, community, scratch)
-        step = 2 * below(stream, 2) - 1
+        step = 1 if uniform(stream) < 0.5 else -1
         for _ in range(size * any_outer):
             place = starts[community] + below(stream, size)
             if 0 <= share[place] + step < size and outer[node[place]] >= step:

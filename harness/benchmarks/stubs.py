@@ -36,8 +36,11 @@ def stubs_of(edges: np.ndarray, degrees: np.ndarray) -> Stubs:
     end_of = np.argsort(edges.ravel(), kind="stable")
     stub_of = np.empty_like(stubs.mate)
     stub_of[end_of] = stubs.mate
-    mate = stub_of[end_of ^ 1]
-    return stubs._replace(mate=mate, far=stubs.far[mate])
+    return joined(stubs, stub_of[end_of ^ 1])
+
+
+def joined(loose: Stubs, mate: np.ndarray) -> Stubs:
+    return loose._replace(mate=mate, far=loose.far[mate])
 
 
 def edges_of(stubs: Stubs, node_of: np.ndarray) -> np.ndarray:
@@ -56,12 +59,19 @@ def _list_edges(starts: np.ndarray, far: np.ndarray, node_of: np.ndarray, edges:
 
 
 @kernel(inline=True)
-def exchange(mate: np.ndarray, far: np.ndarray, one: int, other: int) -> None:
+def exchange_mates(mate: np.ndarray, one: int, other: int) -> None:
     """Give each of two stubs the other's partner. Both must have one, and it must not be each other."""
     ones, others = mate[one], mate[other]
     mate[one], mate[other], mate[ones], mate[others] = others, ones, other, one
+
+
+@kernel(inline=True)
+def exchange(mate: np.ndarray, far: np.ndarray, one: int, other: int) -> None:
+    """The same, keeping `far` in step."""
+    ones, others = mate[one], mate[other]
     far[one], far[other] = far[other], far[one]
     far[ones], far[others] = far[others], far[ones]
+    exchange_mates(mate, one, other)
 
 
 @kernel(inline=True)
@@ -86,13 +96,12 @@ def may_join(starts: np.ndarray, far: np.ndarray, groups: np.ndarray, one: int, 
 
 
 @kernel
-def pair_at_random(mate: np.ndarray, far: np.ndarray, stream: np.ndarray) -> None:
-    """The configuration model, on an even number of loose stubs. It makes loops and repeats too."""
+def pair_at_random(mate: np.ndarray, stream: np.ndarray) -> None:
+    """The configuration model, on an even number of stubs. It makes loops and repeats too."""
     for stub in range(0, len(mate), 2):
         # The two new stubs form an edge, or else cut into a uniform earlier one.
         mate[stub], mate[stub + 1] = stub + 1, stub
-        far[stub], far[stub + 1] = far[stub + 1], far[stub]
-        exchange(mate, far, stub, below(stream, stub + 1))
+        exchange_mates(mate, stub, below(stream, stub + 1))
 
 
 @kernel

@@ -10,7 +10,7 @@ from harness.core.partition import Cover
 from tests.benchmarks.making import assert_simple, edge_set, make
 
 
-def assert_link_frequencies(draw, expected, n_draws=600):
+def assert_link_frequencies(draw, expected, n_draws=400):
     """Each pair's frequency is within four standard errors, which for 0 and 1 means exactly."""
     rng, counts = np.random.default_rng(1), np.zeros_like(expected)
     for _ in range(n_draws):

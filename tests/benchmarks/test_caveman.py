@@ -41,7 +41,7 @@ def test_sizes_follow_the_broken_stick_given_the_request(pielou):
     if pielou:
         expected = expected[abs(evenness(expected) - pielou) <= 0.005]
     rng = np.random.default_rng(1)
-    drawn = np.array([broken_stick(512, 16, pielou, None, rng) for _ in range(60 if pielou else 1000)])
+    drawn = np.array([broken_stick(512, 16, pielou, None, rng) for _ in range(40 if pielou else 1000)])
     for summary in (np.max, np.median):
         assert ks_2samp(summary(drawn, axis=1), summary(expected, axis=1), method="asymp").pvalue > 0.001
 

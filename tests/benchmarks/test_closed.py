@@ -42,7 +42,9 @@ def test_any_path_has_exact_ends_nested_levels_and_a_constant_edge_count(graph, 
     check_path(Network(graph, Partition.from_labels(labels)), seed)
 
 
-@pytest.mark.parametrize(("name", "params"), [("gn", {}), ("rc", {"nodes": 128}), ("sbm", {}), ("lfr", {})])
+@pytest.mark.parametrize(
+    ("name", "params"), [("gn", {}), ("rc", {"nodes": 128}), ("sbm", {}), ("lfr", {"nodes": 300})]
+)
 def test_so_has_the_path_of_each_generator(name, params):
     check_path(make(name, **params), seed=5)
 

@@ -1,7 +1,6 @@
 from collections import Counter
-from itertools import combinations
+from itertools import combinations, pairwise
 
-import networkx as nx
 import numpy as np
 import pytest
 from hypothesis import given
@@ -13,7 +12,7 @@ from harness.core.errors import InputError
 from harness.core.graph import Graph
 from harness.core.network import Network
 from tests.benchmarks.making import assert_simple, edge_set, make, weight_of
-from tests.graphs import from_networkx, small_graphs
+from tests.graphs import small_graphs
 
 
 @given(small_graphs(weighted=True), st.integers(0, 100), st.integers(0, 999))
@@ -81,10 +80,9 @@ def test_every_graph_of_the_kind_is_equally_likely(randomise, edges):
     assert chisquare(list(counts.values())).pvalue > 0.001
 
 
-def test_a_club_of_hubs_is_broken_up_as_by_long_swapping():
-    club = nx.complete_graph(10)
-    club.add_edges_from((node % 10, node) for node in range(10, 1000))
-    club.add_edges_from(nx.cycle_graph(range(1000, 20_000)).edges)
-    rewired = degree_preserving(from_networkx(club), np.random.default_rng(1))
+def test_a_club_of_hubs_is_broken_up():
+    spokes = [(node % 10, node) for node in range(10, 1000)]
+    club = Graph.from_edges([*combinations(range(10), 2), *spokes, *pairwise(range(1000, 20_000))])
+    rewired = degree_preserving(club, np.random.default_rng(1))
     # Two hubs are linked by chance with probability about 108² / 40,070, so 11 of the 45 pairs are.
     assert 3 <= np.count_nonzero(rewired.edges[:, 1] < 10) <= 20
