@@ -1,0 +1,154 @@
+"""A figure with a grid of panels, legends and a note, and saving it.
+
+Sizes are worked out in inches beforehand. matplotlib's own layout engines draw a figure once more for
+each file, and that doubles the cost of a report.
+"""
+
+import math
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from string import ascii_lowercase
+from typing import Any
+
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from harness.report.style import FONT_SIZE, GREY, RED, fit, paper_style
+
+PAGE_WIDTH = 7.1  # two columns of a journal
+LINE = 0.145
+RIGHT, BELOW_AXES, Y_LABEL, X_LABEL = 0.14, 0.22, 0.13, 0.16
+FORMATS: dict[str, dict[str, Any]] = {
+    "png": {"pil_kwargs": {"compress_level": 2}},
+    "pdf": {"metadata": {"CreationDate": None}},
+    "svg": {"metadata": {"Date": None}},
+}
+
+Legend = Mapping[str, Artist]
+
+
+def sheet(
+    titles: Sequence[str],
+    n_columns: int,
+    *,
+    x_label: str = "",
+    y_label: str = "",
+    legends: Sequence[Legend] = (),
+    heading: str = "",
+    note: str = "",
+    caveat: str = "",
+    left: float = 0.55,
+    gap: float = 0.16,
+    height: float | None = None,
+) -> tuple[Figure, list[Axes]]:
+    """A figure with an empty, titled panel for each title. Call it inside `paper_style`.
+
+    Args:
+        note: Small print at the foot.
+        caveat: A warning at the top, that the results are quick or incomplete.
+        left, gap: The room before the first column and between columns, for tick labels.
+        height: Of one panel; by default it follows from the width.
+    """
+    n_rows = math.ceil(len(titles) / n_columns)
+    width = PAGE_WIDTH if n_columns > 1 else 4.2 + left
+    panel_width = (width - left - RIGHT - gap * (n_columns - 1)) / n_columns
+    height = height or min(max(0.7 * panel_width, 1.15) + 0.3 * (n_rows == 1), 2.6)
+    if len(titles) > 1:
+        titles = [f"{_letter(place)}  {title}" for place, title in enumerate(titles)]
+    titles = [fit(title, panel_width + gap / 2, 3, FONT_SIZE + 0.5) for title in titles]
+    above = 0.1 + max(map(_height, titles))
+    caveat, heading = fit(caveat, width - 0.2, 4), fit(heading, width - 0.2, 2, FONT_SIZE + 1.5)
+    note = fit(note, width - 0.2, 6, FONT_SIZE - 1.5)
+    shapes = [_legend_shape(legend, width) for legend in legends]
+
+    top = 0.06 + _height(caveat) + 1.2 * _height(heading)
+    foot = 0.06 + 0.85 * _height(note)
+    bottom = foot + sum(LINE * rows + 0.06 for rows, _ in shapes) + X_LABEL * bool(x_label)
+    pitch = above + height + BELOW_AXES
+    total = top + n_rows * pitch + bottom
+    figure = Figure((width, total))
+
+    def write(x: float, y: float, text: str, **style: Any) -> None:
+        if text:
+            figure.text(x / width, y / total, text, **style)
+
+    write(0.1, total - 0.06, caveat, va="top", color=RED)
+    write(0.1, total - 0.06 - _height(caveat), heading, va="top", size=FONT_SIZE + 1.5)
+    write(0.1, 0.06, note, va="bottom", size=FONT_SIZE - 1.5, color=GREY)
+    middle = (left + width - RIGHT) / 2
+    write(middle, bottom, x_label, ha="center", va="top")
+    y_middle = bottom + (n_rows * pitch - above + BELOW_AXES) / 2
+    write(Y_LABEL, y_middle, y_label, ha="center", va="center", rotation=90)
+    for legend, (rows, columns) in reversed(list(zip(legends, shapes, strict=True))):
+        _add_legend(figure, legend, columns, foot / total)
+        foot += LINE * rows + 0.06
+
+    panels = []
+    for place, title in enumerate(titles):
+        row, column = divmod(place, n_columns)
+        x, y = left + column * (panel_width + gap), total - top - (row + 1) * pitch + BELOW_AXES
+        panels.append(figure.add_axes((x / width, y / total, panel_width / width, height / total)))
+        panels[-1].set_title(title)
+    return figure, panels
+
+
+def columns_for(n_panels: int) -> int:
+    return 2 if n_panels == 4 else min(n_panels, 3) if n_panels <= 9 else 4
+
+
+def share_y(panels: Sequence[Axes], n_columns: int) -> None:
+    """One scale for all, numbered only on the left."""
+    limits = [panel.get_ylim() for panel in panels]
+    for place, panel in enumerate(panels):
+        panel.set_ylim(min(low for low, _ in limits), max(high for _, high in limits))
+        if place % n_columns:
+            panel.tick_params(labelleft=False)
+
+
+def save(figure: Figure, stem: Path) -> list[Path]:
+    """As PNG, PDF and SVG, in that order."""
+    stem.parent.mkdir(parents=True, exist_ok=True)
+    paths = [stem.with_name(f"{stem.name}.{suffix}") for suffix in FORMATS]
+    with paper_style():
+        for path, options in zip(paths, FORMATS.values(), strict=True):
+            figure.savefig(path, **options)
+    return paths
+
+
+def _letter(place: int) -> str:
+    return f"({ascii_lowercase[place % 26] * (place // 26 + 1)})"
+
+
+def _height(text: str) -> float:
+    return LINE * len(text.splitlines())
+
+
+def _legend_shape(legend: Legend, width: float) -> tuple[int, int]:
+    """The fewest rows in which its columns, each as wide as its longest label, fit the width."""
+    widths = [0.5 + 0.058 * len(label) for label in legend]
+    for columns in range(len(widths), 1, -1):
+        size, longer = divmod(len(widths), columns)
+        starts = [place * size + min(place, longer) for place in range(columns + 1)]
+        if sum(max(widths[starts[place] : starts[place + 1]]) for place in range(columns)) <= width:
+            return size + bool(longer), columns
+    return len(widths), 1
+
+
+def _add_legend(figure: Figure, legend: Legend, columns: int, y: float) -> None:
+    box = figure.legend(
+        list(legend.values()),
+        [" "] * len(legend),
+        ncols=columns,
+        loc="lower center",
+        bbox_to_anchor=(0.5, y),
+        borderaxespad=0,
+        borderpad=0.2,
+        labelspacing=0.35,
+        columnspacing=1.3,
+        handlelength=2.4,
+        handletextpad=0.5,
+    )
+    # Set afterwards, because some versions of matplotlib drop a label that starts with an underscore.
+    for text, label in zip(box.get_texts(), legend, strict=True):
+        text.set_text(fit(label, figure.get_figwidth() - 0.6, size=FONT_SIZE - 0.5))
