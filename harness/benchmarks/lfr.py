@@ -73,8 +73,9 @@ def lfr(
     It departs from that program where the program would break a bound. Sizes are redrawn, from a higher
     least size if need be, instead of merged past `max_size`. A community whose inner degrees fit no simple
     graph exchanges members instead of losing edges. Overlapping nodes are chosen whatever their degree, and
-    join only communities that can hold their share. `mu` 0 gives no edge between communities. A setting
-    that would still lose more than one edge in 200 is an error.
+    join only communities that can hold their share. `mu` 0 gives no edge between communities, so a
+    community with an odd sum of degrees gives up a half-edge. A setting that would otherwise lose more than
+    one edge in 200 is an error.
     """
     setting = _Setting(
         nodes,
