@@ -73,8 +73,8 @@ def against_leidenalg(name: str, graph: Graph, to_reach: float | None = None) ->
 
 
 def varied_networks() -> Iterator[tuple[str, Graph]]:
-    """100 networks of 34 to 1,000 nodes. None was used to set the search's constants."""
-    seeds = iter(range(500, 600))
+    """100 networks of 34 to 1,000 nodes. Only the lattices were used to set the search's constants."""
+    seeds = iter(range(700, 800))
     for mu, nodes in product((0.1, 0.3, 0.4, 0.5, 0.6), (64, 128, 256)):
         yield f"GN {nodes}, mu {mu}", generated("gn", next(seeds), mu=mu, nodes=nodes).graph
     for mu, (nodes, smallest) in product(

@@ -15,6 +15,7 @@ from harness.algorithms.moves.ledger import (
     move_gain,
     on_linked_nodes,
     open_ledger,
+    signed,
 )
 from harness.algorithms.moves.pieces import components, connected_pieces
 from harness.algorithms.moves.tournament import least_item, new_tournament, set_key
@@ -86,8 +87,8 @@ def _subgraphs(graph: MassGraph, nodes: np.ndarray, labels: np.ndarray) -> list[
     parts = []
     for members in Partition.from_labels(labels).groups:
         place_in_group[members] = np.arange(len(members))
-        part = _induce(graph, labels, members, place_in_group)
-        parts.append((nodes[members], MassGraph(*part, graph.masses[members])))
+        starts, neighbours, weights = _induce(graph, labels, members, place_in_group)
+        parts.append((nodes[members], MassGraph(starts, neighbours, weights, graph.masses[members])))
     return parts
 
 
@@ -97,7 +98,7 @@ def _induce(
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     capacity = end = 0
     for node in members:
-        capacity += np.int64(graph.starts[node + 1]) - np.int64(graph.starts[node])
+        capacity += signed(graph.starts[node + 1]) - signed(graph.starts[node])
     starts = np.zeros(len(members) + 1, INDEX)
     neighbours, weights = np.empty(capacity, INDEX), np.empty(capacity, np.float64)
     for node in members:
@@ -134,21 +135,21 @@ def bisect(
         # A node's fitness is its share of own links less a term common to its side.
         lead = resolution * (ledger.totals[0] - ledger.totals[1])
         for place in range(rank):
-            tree = shares[np.int64(shares[1][1] < shares[0][1] - lead)]
+            tree = shares[signed(shares[1][1] < shares[0][1] - lead)]
             node = least_item(tree)
             set_key(tree, node, np.inf)
             drawn[place] = node
         for place in range(rank - 1):
-            other = np.int64(drawn[place])
+            other = signed(drawn[place])
             set_key(shares[sides[other]], other, own_links[other] / graph.masses[other])
 
-        node = np.int64(drawn[rank - 1])
-        side = 1 - np.int64(sides[node])
+        node = signed(drawn[rank - 1])
+        side = 1 - signed(sides[node])
         shortfall -= move_gain(graph, ledger, resolution, node, side)
         move(ledger, node, graph.masses[node], side)
         own_links[node] = 0
         for place in range(graph.starts[node], graph.starts[node + 1]):
-            other, weight = np.int64(graph.neighbours[place]), graph.weights[place]
+            other, weight = signed(graph.neighbours[place]), graph.weights[place]
             own_links[node] += weight if sides[other] == side else 0.0
             own_links[other] += weight if sides[other] == side else -weight
             set_key(shares[sides[other]], other, own_links[other] / graph.masses[other])
@@ -158,6 +159,6 @@ def bisect(
         n_idle += 1
         if shortfall < -TOLERANCE:
             record, shortfall, n_idle = record - shortfall, 0.0, 0
-    for node in since_best:
-        sides[node] ^= 1
+    for mover in since_best:
+        sides[mover] ^= 1
     return record

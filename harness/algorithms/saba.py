@@ -16,11 +16,12 @@ from harness.algorithms.moves.ledger import (
     move_gain,
     on_linked_nodes,
     open_ledger,
+    signed,
 )
 from harness.algorithms.moves.pieces import components
 from harness.core.citation import Citation
 from harness.core.component import Algorithm
-from harness.core.errors import InputError, Unsupported
+from harness.core.errors import InputError
 from harness.core.graph import Graph
 from harness.core.hierarchy import Levels
 from harness.core.jit import kernel
@@ -81,8 +82,6 @@ def saba(
     """
     if k is not None and multilevel:
         raise InputError("saba takes k or multilevel, not both: each level has fewer communities")
-    if k is not None and k > graph.n_nodes:
-        raise Unsupported(f"saba cannot make {k:,} communities from {graph.n_nodes:,} nodes")
     usual_share, usual_cooling = (0.6, 0.1) if k is None else (TUNED_FOR_FIXED_K, TUNED_FOR_FIXED_K)
     cooling = usual_cooling if cooling is None else cooling
     colony = Colony(float(ant_share or usual_share), float(cooling), float(temperature), k is not None)
@@ -94,7 +93,7 @@ def saba(
         _release_ants(level, labels, resolution, colony, rng)
         return _climb_levels(level, labels, resolution, colony, rng) if multilevel else labels
 
-    found = on_linked_nodes(graph, search)
+    found = on_linked_nodes(graph, search, k)
     return Levels.of(list(np.atleast_2d(found)), usual=-1) if multilevel else found
 
 
@@ -139,17 +138,17 @@ def walk(
     for _ in range(MAX_ITERATIONS):
         gained_before = gained
         for ant in range(len(ants)):
-            label = np.int64(labels[ants[ant]])
-            start, stop = np.int64(graph.starts[ants[ant]]), np.int64(graph.starts[ants[ant] + 1])
+            label = signed(labels[ants[ant]])
+            start, stop = signed(graph.starts[ants[ant]]), signed(graph.starts[ants[ant] + 1])
             n_outside = 0
             if not colony.fixed_k:
                 for place in range(start, stop):
                     outside[n_outside] = graph.neighbours[place]
                     n_outside += labels[graph.neighbours[place]] != label
             if n_outside:
-                node = np.int64(outside[below(stream, n_outside)])
+                node = signed(outside[below(stream, n_outside)])
             else:
-                node = np.int64(graph.neighbours[start + below(stream, stop - start)])
+                node = signed(graph.neighbours[start + below(stream, stop - start)])
             ants[ant] = node
             if labels[node] == label or (colony.fixed_k and ledger.sizes[labels[node]] == 1):
                 continue

@@ -38,7 +38,8 @@ def surprise(
     keeps each region of the graph that improved. The measure is from the papers; this search is not.
 
     It is a heuristic, and proves nothing optimal. Nor is a higher Surprise always nearer the truth: the
-    maximum splits large sparse communities, and finds many small ones in a random graph.
+    maximum splits large sparse communities, and finds many small ones in a random graph. On a lattice it
+    can miss the perfect tiling by a few per cent.
     """
 
     def search(linked: Graph) -> np.ndarray:

@@ -17,6 +17,7 @@ from harness.algorithms.moves.ledger import (
     move_gain,
     on_linked_nodes,
     open_ledger,
+    signed,
     unused_label,
 )
 from harness.core.citation import Citation
@@ -66,7 +67,8 @@ def tabu(
     one. The node that moves is tabu for five iterations, unless moving it would set a record. Should
     it disconnect its old community, the pieces become communities. The search returns the best
     partition seen, after 10 + 10·log₁₀ n iterations without a record. Above 500 nodes, a first phase
-    draws moves for only a sample of the nodes.
+    draws moves for only a sample of the nodes. Single moves cannot merge communities, so on sparse graphs
+    the search often ends with many small ones.
 
     These settings are those of the authors' program, Radatools. It spares itself the test of
     connectivity in large communities of large networks; here every move is tested. The paper's scan
@@ -88,12 +90,12 @@ def tabu(
         else:
             n_iterations = ITERATIONS_PER_NODE * n_nodes if k > 1 else 0
             tenure = round(math.sqrt(n_nodes))
-            rules = Rules(min(k, n_nodes), neighbours or USUAL_NEIGHBOURS, tenure, NEVER, n_iterations)
-            labels = rng.integers(rules.k, size=n_nodes, dtype=INDEX)
+            rules = Rules(k, neighbours or USUAL_NEIGHBOURS, tenure, NEVER, n_iterations)
+            labels = rng.integers(k, size=n_nodes, dtype=INDEX)
         whole, resolution = for_modularity(linked)
         return search(whole, labels, resolution, rules, survey_of_singletons(n_nodes), new_stream(rng))[0]
 
-    return on_linked_nodes(graph, run)
+    return on_linked_nodes(graph, run, k)
 
 
 @kernel
@@ -109,7 +111,7 @@ def search(
         mover, destination, best = -1, -1, -np.inf
         for draw in range(n_sampled or n_nodes):
             node = below(stream, n_nodes) if n_sampled else draw
-            own = np.int64(labels[node])
+            own = signed(labels[node])
             if rules.k:
                 target = below(stream, rules.k - 1)
                 target += target >= own
@@ -146,8 +148,8 @@ def _neighbouring_label(
     graph: MassGraph, labels: np.ndarray, node: int, is_alone: bool, stream: np.ndarray
 ) -> int:
     """The first other label from a random place in the node's list; its own stands for a new community."""
-    start, stop = np.int64(graph.starts[node]), np.int64(graph.starts[node + 1])
+    start, stop = signed(graph.starts[node]), signed(graph.starts[node + 1])
     for place in range(start + below(stream, 2 * (stop - start) + 1 - is_alone) // 2, stop):
         if labels[graph.neighbours[place]] != labels[node]:
-            return np.int64(labels[graph.neighbours[place]])
-    return np.int64(labels[node])
+            return signed(labels[graph.neighbours[place]])
+    return signed(labels[node])

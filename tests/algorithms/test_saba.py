@@ -68,7 +68,7 @@ def test_there_are_exactly_k_communities(k):
 
 
 def test_impossible_settings_are_refused():
-    with pytest.raises(Unsupported, match="35 communities from 34 nodes"):
+    with pytest.raises(Unsupported, match="k = 35"):
         run("saba", karate(), k=35)
     with pytest.raises(InputError, match="not both"):
         run("saba", karate(), k=2, multilevel=True)

@@ -55,7 +55,7 @@ def test_communities_are_connected_after_both_phases():
     assert all(nx.is_connected(network.subgraph(community)) for community in found.communities)
 
 
-@pytest.mark.parametrize(("k", "expected"), [(1, 1), (2, 2), (1000, 2)])
+@pytest.mark.parametrize(("k", "expected"), [(1, 1), (2, 2), (6, 2)])
 def test_k_is_an_upper_bound(k, expected):
     assert run("tabu", two_triangles(), k=k).n_communities == expected
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from harness.algorithms.moves.ledger import INDEX, Ledger, MassGraph, move, unused_label
+from harness.algorithms.moves.ledger import INDEX, Ledger, MassGraph, move, signed, unused_label
 from harness.core.jit import kernel
 
 # The columns of `Survey.visits` and of `Survey.masses`.
@@ -49,7 +49,7 @@ def survey_piece(graph: MassGraph, labels: np.ndarray, root: int, survey: Survey
             neighbour = graph.neighbours[place]
             entered = visits[neighbour, ENTERED] if labels[neighbour] == labels[root] else len(labels)
             if not entered:
-                child, visits[node, NEXT_PLACE] = np.int64(neighbour), place + 1
+                child, visits[node, NEXT_PLACE] = signed(neighbour), place + 1
                 break
             lowest = min(lowest, entered)
         visits[node, LOWEST] = lowest
@@ -81,9 +81,9 @@ def move_and_split(
     survey_piece(graph, labels, node, survey)
     for place in range(graph.starts[node], graph.starts[node + 1]):
         if labels[graph.neighbours[place]] == source:
-            size = survey_piece(graph, labels, np.int64(graph.neighbours[place]), survey)
+            size = survey_piece(graph, labels, signed(graph.neighbours[place]), survey)
             if size == ledger.sizes[source]:
                 break
             label = unused_label(ledger.sizes, stream)
             for member in survey.members[:size]:
-                move(ledger, np.int64(member), graph.masses[member], label)
+                move(ledger, signed(member), graph.masses[member], label)

@@ -9,6 +9,7 @@ from harness.algorithms.moves.ledger import (
     each_alone,
     move,
     open_ledger,
+    signed,
     tally,
     unused_label,
 )
@@ -36,11 +37,11 @@ def settle(graph: MassGraph, labels: np.ndarray, resolution: float, stream: np.n
     while moved:
         moved = False
         for node in order:
-            own, mass = np.int64(labels[node]), graph.masses[node]
+            own, mass = signed(labels[node]), graph.masses[node]
             if totals[own] <= room[node]:
                 continue
             price = resolution * mass
-            n_met = tally(graph, labels, np.int64(node), links, met, np.int64(0))
+            n_met = tally(graph, labels, signed(node), links, met, signed(0))
             staying = links[own] - price * (totals[own] - mass) if ledger.sizes[own] > 1 else 0.0
             links[own] = -np.inf
             rival = 0.0  # the value of being alone
@@ -54,10 +55,10 @@ def settle(graph: MassGraph, labels: np.ndarray, resolution: float, stream: np.n
                     first = 0
                     while values[first] < rival - TOLERANCE / 2:
                         first += 1
-                    own, values[first] = np.int64(met[first]), 0
+                    own, values[first] = signed(met[first]), 0
                 else:
                     own = unused_label(ledger.sizes, stream)
-                move(ledger, np.int64(node), mass, own)
+                move(ledger, signed(node), mass, own)
                 gained, moved = gained + rival - staying, True
                 staying, rival = rival, max(staying, 0.0)
                 for place in range(n_met):
@@ -87,14 +88,14 @@ def contract(graph: MassGraph, labels: np.ndarray) -> MassGraph:
     neighbours, weights = np.empty(capacity, INDEX), np.empty(capacity, np.float64)
     starts, masses = np.zeros(n_groups + 1, INDEX), np.zeros(n_groups, np.float64)
     links = np.zeros(n_groups, np.float64)
-    end = np.int64(0)
+    end = signed(0)
     for group in range(n_groups):
         links[group] = 1  # looks already met, so it is never listed
-        member = np.int64(first[group])
+        member = signed(first[group])
         while member:
             masses[group] += graph.masses[member - 1]
             end = tally(graph, labels, member - 1, links, neighbours, end)
-            member = np.int64(following[member - 1])
+            member = signed(following[member - 1])
         for place in range(starts[group], end):
             weights[place] = links[neighbours[place]]
             links[neighbours[place]] = 0

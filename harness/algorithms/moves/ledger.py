@@ -9,16 +9,20 @@ mass of one, it is the constant Potts model, up to a constant.
 """
 
 from collections.abc import Callable
-from typing import NamedTuple
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from harness.algorithms.group_count import LinkedPart
 from harness.core.graph import Graph
 from harness.core.jit import kernel
 from harness.core.random_stream import below
 
 # Unsigned, so that compiled code need not test each subscript for a negative value.
 INDEX = np.uint32
+# For arithmetic on an index, and so that a kernel is always called with one type and compiled once.
+signed: Any = np.int64
 
 # A smaller gain is rounding error. Its unit is the mean edge weight.
 TOLERANCE = 1e-9
@@ -41,24 +45,19 @@ class Ledger(NamedTuple):
     sizes: np.ndarray
 
 
-def on_linked_nodes(graph: Graph, search: Callable[[Graph], np.ndarray]) -> np.ndarray:
+def on_linked_nodes(graph: Graph, search: Callable[[Graph], np.ndarray], k: int | None = None) -> np.ndarray:
     """Search among the nodes that have an edge, and leave the others alone.
 
     The search sees weights whose mean is one, so their unit has no bearing on the answer. It returns
     labels, or a row of them for each level.
     """
-    alone = np.arange(graph.n_nodes, 2 * graph.n_nodes)
     if not graph.n_edges:
-        return alone
-    linked = graph.degrees > 0
-    if graph.weighted or not linked.all():
-        numbers = np.cumsum(linked, dtype=np.int32) - np.int32(1)
-        weights = None if graph.weights is None else _with_mean_one(graph.weights)
-        graph = Graph(int(linked.sum()), numbers[graph.edges], weights)
-    found = search(graph)
-    labels = np.tile(alone, (*found.shape[:-1], 1))
-    labels[..., linked] = found
-    return labels
+        return np.arange(graph.n_nodes)
+    part = LinkedPart.of(graph, k)
+    linked = part.graph
+    if linked.weights is not None:
+        linked = replace(linked, weights=_with_mean_one(linked.weights))
+    return np.apply_along_axis(part.with_singletons, -1, search(linked))
 
 
 def _with_mean_one(weights: np.ndarray) -> np.ndarray:
@@ -121,7 +120,7 @@ def move_gain(graph: MassGraph, ledger: Ledger, resolution: float, node: int, ta
     link = 0.0
     for place in range(graph.starts[node], graph.starts[node + 1]):
         label = labels[graph.neighbours[place]]
-        link += graph.weights[place] * (np.int64(label == target) - np.int64(label == own))
+        link += graph.weights[place] * (signed(label == target) - signed(label == own))
     return link - resolution * mass * (totals[target] - totals[own] + mass)
 
 

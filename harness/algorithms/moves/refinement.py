@@ -10,6 +10,7 @@ from harness.algorithms.moves.ledger import (
     each_alone,
     move,
     open_ledger,
+    signed,
     tally,
     unused_label,
 )
@@ -56,14 +57,14 @@ def knit(graph: MassGraph, labels: np.ndarray, resolution: float, stream: np.nda
         if sizes[node] != 1:
             continue
         target, best = -1, -TOLERANCE
-        for place in range(tally(graph, parts, np.int64(node), links, met, np.int64(0))):
+        for place in range(tally(graph, parts, signed(node), links, met, signed(0))):
             part = met[place]  # named after its first node, which never leaves
             gain = links[part] - resolution * graph.masses[node] * totals[part]
             links[part] = 0
             if (gain > best) & (labels[part] == labels[node]):
-                target, best = np.int64(part), gain
+                target, best = signed(part), gain
         if target >= 0:
-            move(ledger, np.int64(node), graph.masses[node], target)
+            move(ledger, signed(node), graph.masses[node], target)
     return parts
 
 
@@ -82,8 +83,8 @@ def anneal(
     gained = 0.0
     for temperature in temperatures:
         for node in range(n_nodes):
-            own, mass = np.int64(labels[node]), graph.masses[node]
-            n_met = tally(graph, labels, node, links, met, np.int64(0))
+            own, mass = signed(labels[node]), graph.masses[node]
+            n_met = tally(graph, labels, node, links, met, signed(0))
             price = resolution * mass
             links[own] += price * mass  # the node does not repel itself
             staying, best = links[own] - price * ledger.totals[own], 0.0
@@ -106,7 +107,7 @@ def anneal(
                 drawn = uniform(stream) * total
                 for place in range(n_options - 1):
                     choice += odds[place] <= drawn
-            target = np.int64(met[choice])
+            target = signed(met[choice])
             if target == n_nodes:
                 target = own if ledger.sizes[own] == 1 else unused_label(ledger.sizes, stream)
             if target != own:
@@ -125,7 +126,7 @@ def splice(graph: MassGraph, first: np.ndarray, second: np.ndarray, resolution: 
         region[label] = label
     totals, lead = np.zeros(2 * n_nodes, np.float64), np.zeros(2 * n_nodes, np.float64)
     for node in range(n_nodes):
-        root = find_root(region, np.int64(first[node]))
+        root = find_root(region, signed(first[node]))
         region[root] = find_root(region, n_nodes + second[node])
     for node in range(n_nodes):
         one, other, mass = first[node], second[node], graph.masses[node]
@@ -134,11 +135,11 @@ def splice(graph: MassGraph, first: np.ndarray, second: np.ndarray, resolution: 
         totals[n_nodes + other] += mass
         for place in range(graph.starts[node], graph.starts[node + 1]):
             neighbour, half = graph.neighbours[place], graph.weights[place] / 2
-            gain += half * (np.int64(second[neighbour] == other) - np.int64(first[neighbour] == one))
-        lead[find_root(region, np.int64(one))] += gain
+            gain += half * (signed(second[neighbour] == other) - signed(first[neighbour] == one))
+        lead[find_root(region, signed(one))] += gain
     labels, name = np.zeros(n_nodes, INDEX), np.zeros(2 * n_nodes, INDEX)
     for node in range(n_nodes):
-        label = np.int64(first[node])
+        label = signed(first[node])
         if lead[find_root(region, label)] >= 0:
             label = n_nodes + second[node]
         if not name[label]:

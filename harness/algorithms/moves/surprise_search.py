@@ -21,7 +21,7 @@ from harness.metrics.surprise import asymptotic, exact_surprise
 # Temperatures, in units of the spread of a node's inner weight: the root of the mean inner strength.
 HOT, COLD = 0.18, 0.04
 # Rounds try slopes on either side of the tangent, which can lead to a higher fixed point.
-SLOPE_FACTORS = (1.0, 1.1, 1 / 1.1)
+SLOPE_FACTORS = (1.0, 1.1, 1 / 1.1, 1.0, 1.3, 1 / 1.3)
 # Starts whose slopes differ by more than this factor are in different basins.
 BASIN_WIDTH = 1.22
 # A basin whose Surprise is below this share of the best is not worth annealing.
@@ -84,7 +84,7 @@ def maximise(objective: Objective, effort: Effort, stream: np.ndarray) -> Candid
 
     found = [objective.assess(components(graph))]
     for start in _basins(starts)[: effort.n_basins * repeats]:
-        found += [start, *_reheat(objective, start, start.slope, effort.basin_sweeps, stream)]
+        found += [start, *_reheat(objective, start, start.slope, effort.basin_sweeps * repeats, stream)]
     best, n_returns = _best(found), 0
     for sweeps, factor in zip(effort.round_sweeps * repeats, cycle(SLOPE_FACTORS)):
         annealed, spliced = _reheat(objective, best, best.slope * factor, sweeps, stream)
