@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 from joblib import Parallel, delayed
 
-SIZES = (196, 70, 48, 40, 32, 26, 22, 18, 15, 12, 10, 8, 6, 4, 3, 2)  # Pielou's index is 0.75
+SIZES = (196, 75, 52, 42, 33, 25, 20, 16, 13, 11, 9, 7, 5, 4, 2, 2)  # Pielou's index is 0.75
 NODES = sum(SIZES)
 
 

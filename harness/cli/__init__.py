@@ -18,7 +18,7 @@ _VERBS = {
     "detect": "detect",
     "score": "score",
     "enrich": "enrich",
-    "listing": "list",
+    "listing": "list schema",
     "own": "new check",
 }
 BAD_INPUT, INTERRUPTED = 2, 130

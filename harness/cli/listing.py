@@ -30,3 +30,12 @@ def list_(
         for title, text in catalogue.particulars(component):
             say(f"{title}: {text}")
         say()
+
+
+def schema() -> None:
+    """Print a JSON Schema of configs, for completion in an editor."""
+    import json
+
+    from harness.config.schema import config_schema
+
+    say(json.dumps(config_schema(), indent=1))

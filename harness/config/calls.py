@@ -100,7 +100,8 @@ def _value_and_files(
 ) -> tuple[Any, tuple[WatchedFile, ...]]:
     """A parameter that names a file gets its full path, and makes its content part of the key."""
     wants_path = parameter is not None and parameter.mentions(Path)
-    may_be_path = isinstance(item.value, str) and type(code) is not Code  # a user's code need not say
+    # A user's code need not say so. But a bare word stays a word, even if some file has that name.
+    may_be_path = type(code) is not Code and isinstance(item.value, str) and bool({*"./"} & set(item.value))
     if item.value is None or not (wants_path or may_be_path):
         return item.plain(), ()
     path = item.path(name)

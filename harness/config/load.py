@@ -15,9 +15,9 @@ from harness.config.sources import SECTIONS, Config, Overrides, read_config
 from harness.config.tree import Node, setting
 from harness.config.values import Count
 from harness.core.columns import is_reserved
+from harness.core.component import METRIC_INPUTS
 from harness.core.errors import InputError
 from harness.metrics.closed import DEFAULT_TOLERANCE
-from harness.metrics.scoring import INPUTS
 from harness.plugins.code import Code
 
 KEYS = (
@@ -87,8 +87,8 @@ def _metrics(node: Node) -> dict[str, Code]:
         code = _metric(item)
         if code.name in metrics or is_reserved(code.name):
             raise item.error(f"the table already has a column {code.name!r}")
-        if strange := [name for name in code.describe().wants if name not in INPUTS]:
-            raise item.error(f"a metric's arguments are among {', '.join(INPUTS)}; got {strange[0]!r}")
+        if strange := [name for name in code.describe().wants if name not in METRIC_INPUTS]:
+            raise item.error(f"a metric's arguments are among {', '.join(METRIC_INPUTS)}; got {strange[0]!r}")
         metrics[code.name] = code
     return metrics
 

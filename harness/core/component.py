@@ -19,6 +19,8 @@ from harness.core.citation import Citation
 from harness.core.errors import InputError, unknown_name
 from harness.core.parameters import Parameter, check_parameters, read_parameters
 
+METRIC_INPUTS = ("graph", "partition", "truth", "table", "totals", "sums")
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
@@ -111,7 +113,6 @@ class Metric(Component):
     """
 
     kind = "metric"
-    inputs = 0
 
     higher_is_better: bool | None = True
     bounds: tuple[float, float] = (-math.inf, math.inf)
@@ -121,7 +122,12 @@ class Metric(Component):
     @cached_property
     def wants(self) -> tuple[str, ...]:
         arguments = inspect.signature(self.function).parameters.values()
-        return tuple(argument.name for argument in arguments if argument.default is argument.empty)
+        named = (each for each in arguments if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD))
+        return tuple(each.name for each in named if each.default is each.empty or each.name in METRIC_INPUTS)
+
+    @cached_property
+    def parameters(self) -> dict[str, Parameter]:
+        return {}
 
     @property
     def sees_truth(self) -> bool:

@@ -9,14 +9,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from harness.core.component import Metric
+from harness.core.component import METRIC_INPUTS, Metric
 from harness.core.errors import InputError, Unsupported, unknown_name
 from harness.core.graph import Graph
 from harness.core.partition import Communities, Cover
 from harness.metrics.contingency import Table
 from harness.metrics.totals import Sums, Totals
-
-INPUTS = ("graph", "partition", "truth", "table", "totals", "sums")
 
 
 class Scores(NamedTuple):
@@ -82,8 +80,8 @@ class Inputs:
 
     def _check_defined(self, metric: Metric) -> None:
         for name in metric.wants:
-            if name not in INPUTS:
-                raise Unsupported(unknown_name("argument", name, INPUTS))
+            if name not in METRIC_INPUTS:
+                raise Unsupported(unknown_name("argument", name, METRIC_INPUTS))
         if not self.graph.n_nodes:
             raise Unsupported("the graph has no nodes")
         if self.truth is None and metric.sees_truth:
