@@ -45,8 +45,6 @@ def on_closed_path(study: Study) -> Iterator[tuple[str, str]]:
     for index, curve in enumerate(study.curves):
         if not (answers := scored[index].sum()):
             continue
-        known = scored[index] > 0
-        yield curve, _recovery(np.array(study.x)[known], has_initial[index, known], has_final[index, known])
         n_off = off_counts[index].sum()
         if n_off:
             place = study.where(off_line[index]) if off_line[index].any() else " now and then"
@@ -58,9 +56,12 @@ def on_closed_path(study: Study) -> Iterator[tuple[str, str]]:
             yield curve, text
         else:
             yield curve, "Stays on the line in every answer."
+        known = scored[index] > 0
+        yield curve, _recovery(np.array(study.x)[known], has_initial[index, known], has_final[index, known])
         if collapsed[index].any():
             yield curve, f"Finds a single community{study.where(collapsed[index])}."
-        text = f"By Surprise, {share(consistent[index] / answers)} of its answers are consistent with being optimal"
+        good = share(consistent[index] / answers)
+        text = f"By Surprise, {good} of its answers are consistent with being optimal"
         if suboptimal[index].any():
             text += f"; a known partition is clearly better{study.where(suboptimal[index])}"
         if foreign[index].any():
@@ -95,6 +96,8 @@ def on_open_sweep(study: Study) -> Iterator[tuple[str, str]]:
     if (measure := study.ranked_by) is None:
         return
     scores = mean(study.scores(measure.column))
+    if measure.sees_truth:
+        scores = scores.round(3)
     found, planted = mean(study.scores("n_communities")), mean(study.scores("network_communities"))
     for index, curve in enumerate(study.curves):
         if not np.isfinite(scores[index]).any():

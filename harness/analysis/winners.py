@@ -28,6 +28,7 @@ def winner(ranking: Ranking) -> str:
     scores = listed(list(dict.fromkeys(number(one.score) for one in first)))
     verb = "ranks first" if len(first) == 1 else "tie for first"
     text = f"By {by}, {listed([one.curve for one in first])} {verb} with a mean of {scores}"
+    text += " and some failures" * any(one.successes < one.attempts for one in first)
     return f"{text}, ahead of {listed(rest, 4)}." if rest else f"{text}."
 
 
@@ -71,13 +72,20 @@ def leaders(study: Study) -> str:
 
     leads = _longest_leads(leading) if is_numeric(study.x) else _leads_by_level(leading)
     if len(leads) > MOST_LEADS:
-        counts = leading.sum(axis=1)
-        often = [f"{names[i]} at {counts[i]}" for i in np.argsort(-counts, kind="stable")[:3] if counts[i]]
-        return (
-            f"The lead changes often. Best, or level with it: {listed(often)} of {len(study.levels)} levels."
-        )
+        return f"Best, or level with it: {_usual_leaders(study, names, leading)}."
     parts = [listed(list(names[curves]), 4) + study.where(levels) for curves, levels in leads]
     return f"Best, or level with it: {'; '.join(parts)}."
+
+
+def _usual_leaders(study: Study, names: np.ndarray, leading: np.ndarray) -> str:
+    """For a lead that often changes hands: who has it most, and then who has it most of the rest."""
+    parts: list[str] = []
+    while leading.any() and len(parts) < MOST_LEADS - 1:
+        levels = leading[leading.sum(axis=1).argmax()]
+        place = study.where(levels) if parts else f" at {levels.sum()} of {len(levels)} levels"
+        parts.append(listed(list(names[(leading == levels).all(axis=1)]), 4) + place)
+        leading = leading & ~levels
+    return "; otherwise ".join(parts)
 
 
 def _longest_leads(leading: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:

@@ -8,11 +8,13 @@ import numpy as np
 PER_CENT = ("conversion", "degradation", "rewiring")
 
 
-def number(value: float) -> str:
-    """A measured value, to three figures."""
+def number(value: float, *, zeros: bool = False) -> str:
+    """A measured value, to three figures. In a table, trailing `zeros` keep a column even."""
     if not np.isfinite(value):
         return "–"
-    return f"{value:,.0f}" if abs(value) >= 999.5 else f"{round(value, 9) + 0.0:.3g}"
+    if abs(value) >= 99.95:
+        return f"{value:,.0f}"
+    return format(round(value, 9) + 0.0, "#.3g" if zeros else ".3g")
 
 
 def share(value: float) -> str:

@@ -75,7 +75,8 @@ def _tables(
     rankings, pairs = [], []
     for outcome in outcomes:
         if outcome.ranking:
-            about = f"{outcome.study.label}, by {measure_name(outcome.ranking.measure)}. {caveat(manifest)}".strip()
+            measure = measure_name(outcome.ranking.measure)
+            about = f"{outcome.study.label}, by {measure}. {caveat(manifest)}".strip()
             rankings.append(tables.latex_table(tables.ranking_cells(outcome), f"Ranking on {about}"))
             if cells := tables.pair_cells(outcome):
                 pairs.append(tables.latex_table(cells, f"Wilcoxon signed-rank tests on {about}", 2))

@@ -18,19 +18,20 @@ from harness.report.curve_figure import draw_band, replicates_note
 from harness.report.sheet import Legend, columns_for, share_y, sheet
 from harness.report.style import BLUE, GREY, INK, RED, VERDICTS
 
+MARKED = {"linewidth": 0.4, "markeredgecolor": "white", "markeredgewidth": 0.2}
 LINES: dict[str, dict[str, Any]] = {
-    "initial": {"label": "VI(I,E)", "color": INK, "marker": "o", "linewidth": 0.4, "markeredgewidth": 0},
-    "final": {
-        **{"label": "VI(E,F)", "color": RED, "marker": "s", "linewidth": 0.4},
-        # Open, to differ from the circles in grey too.
-        **{"markerfacecolor": "white", "markeredgewidth": 0.55},
-    },
+    "initial": {"label": "VI(I,E)", "color": INK, "marker": "o", "zorder": 2.1, **MARKED},
+    "final": {"label": "VI(E,F)", "color": RED, "marker": "s", **MARKED},
     "optimum": {"label": "VI(I,F)/2, the line", "color": "#b5b5b5", "linewidth": 1.6, "zorder": 1.5},
     "mean": {"label": "V, their mean", "color": BLUE, "dashes": (3, 1.6), "linewidth": 1.1, "zorder": 3},
 }
 # The strip's bottom and top, as shares of the panel's height, and where the y axis starts.
 STRIP, FLOOR = (0.0, 0.055), 0.105
-KEY = "I, F: the initial and final partitions. E: the algorithm's answer."
+KEY = (
+    "I, F: the initial and final partitions; E: the answer. Strip: the Surprise of E against the better of "
+    "I and F is as high and E is on the line (consistent), slightly lower (near), clearly lower "
+    "(suboptimal), or as high but E is off the line (foreign)."
+)
 
 
 def closed_panel(
@@ -43,7 +44,7 @@ def closed_panel(
     """
     index, x = path.curves.index(curve), path.conversions
     inches = axes.get_position().width * axes.get_figure(root=True).get_figwidth()  # type: ignore[union-attr]
-    size = float(np.clip(1.9 * 72 * inches / len(x), 2.0, 3.6))
+    size = float(np.clip(1.9 * 72 * inches / len(x), 2.3, 3.4))
     for name, estimate in path.estimates.items():
         style = LINES[name]
         axes.add_line(Line2D(x, estimate.mean[index], markersize=size, **style))
@@ -51,9 +52,9 @@ def closed_panel(
             draw_band(axes, x, estimate.low[index], estimate.high[index], style["color"])
 
     edges = path.edges
-    margin = 0.015 * (edges[-1] - edges[0])
+    margin = 0.025 * (edges[-1] - edges[0])
     axes.set_xlim(edges[0] - margin, edges[-1] + margin)
-    axes.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 2.5, 5, 10]))
+    axes.xaxis.set_major_locator(MaxNLocator(5 if inches > 1.4 else 3, steps=[1, 2, 2.5, 5, 10]))
     top = top or path.top([curve])
     floor = FLOOR if strip else 0.03
     axes.set_ylim(-top * floor / (1 - floor), top)
@@ -90,7 +91,7 @@ def closed_legends(paths: Sequence[PathCurves]) -> list[Legend]:
     verdicts = {name: Patch(facecolor=colour) for name, colour in VERDICTS.items()}
     if any((sum(path.verdicts.values()) < 1 - 1e-9).any() for path in paths):  # type: ignore[union-attr]
         verdicts["no verdict"] = Patch(facecolor="white", edgecolor=GREY, linewidth=0.4)
-    return [{style["label"]: Line2D([], [], markersize=3.6, **style) for style in lines}, verdicts]
+    return [{style["label"]: Line2D([], [], markersize=4.2, **style) for style in lines}, verdicts]
 
 
 def closed_figure(networks: dict[str, Study], curves: Sequence[str], caveat: str = "") -> Figure:
@@ -99,15 +100,14 @@ def closed_figure(networks: dict[str, Study], curves: Sequence[str], caveat: str
     alone = len(paths) == 1
     cells = [(curve, name) for curve in curves for name in paths]
     n_columns = columns_for(len(curves)) if alone else len(paths)
-    note = f"{KEY} The strip shows the verdict, which takes Surprise as the measure of a good partition."
     figure, panels = sheet(
         [curve if alone else f"{curve}, {name}" for curve, name in cells],
         n_columns,
         x_label=axis_title("conversion"),
         y_label="Variation of information (nats)",
         legends=closed_legends(list(paths.values())),
-        heading=next(iter(paths)) if alone else "",
-        note=f"{note} {replicates_note(list(networks.values()))}",
+        heading=f"Closed benchmark {next(iter(paths))}" if alone else "",
+        note=f"{KEY} {replicates_note(list(networks.values()))}",
         caveat=caveat,
         gap=0.16 if alone else 0.32,
     )

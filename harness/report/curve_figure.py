@@ -45,7 +45,7 @@ def curve_panel(
         if curve not in looks:
             continue
         style, y = line_style(looks[curve]), estimate.mean[index]
-        # Staggered, so that curves that coincide still show their markers. A point between gaps has only its own.
+        # Staggered, so that curves that coincide still show their markers; a lone point always has one.
         alone = np.isnan(np.r_[np.nan, y[:-1]]) & np.isnan(np.r_[y[1:], np.nan])
         marked = (np.arange(len(x)) % stride == index % stride) | alone
         axes.plot(x, y, markevery=marked.tolist(), **style)
@@ -53,6 +53,7 @@ def curve_panel(
             axes.plot(x[failed[index]], y[failed[index]], **{**style, "linestyle": "", "mfc": "white"})
         draw_band(axes, x, estimate.low[index], estimate.high[index], looks[curve].colour)
 
+    axes.dataLim.intervalx = x[0], x[-1]  # levels without an answer stay in view
     axes.grid(axis="y")
     axes.yaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
     if not numeric:
@@ -65,8 +66,6 @@ def curve_panel(
         _use_log_scale(axes, "y", estimate.mean[estimate.mean > 0])
     elif measure.bounds == (0, 1):
         axes.set_ylim(-0.04, 1.04)
-    if numeric and len(x) > 1:
-        axes.dataLim.intervalx = x[0], x[-1]  # levels without an answer stay in view
 
 
 def _use_log_scale(axes: Axes, name: str, values: np.ndarray) -> None:
@@ -116,7 +115,7 @@ def curve_figure(
             "y_label": measure.title,
             "legends": [legend],
         }
-        layout["left"] = 0.7
+        layout["left"] = 0.55 if np.isfinite(measure.bounds).all() else 0.7
     else:
         left = 0.25 + min(0.06 * max(map(len, looks)), 2)
         layout = {"x_label": measure.title, "left": left, "height": 0.2 + 0.17 * len(looks), "gap": 0.3}
@@ -126,7 +125,7 @@ def curve_figure(
             curve_panel(panel, study, measure, looks, log=log)
         else:
             dot_panel(panel, study, measure, looks)
-    share_y(panels, n_columns) if swept else _name_rows_once(panels, n_columns)
+    (share_y if swept else _name_rows_once)(panels, n_columns)
     return figure
 
 

@@ -18,7 +18,7 @@ DEMSAR = Citation(
     "Statistical comparisons of classifiers over multiple data sets",
     "Journal of Machine Learning Research",
     "7",
-    "1-30",
+    "1–30",
 )
 HOLM = Citation(
     "Holm, S.",
@@ -26,9 +26,17 @@ HOLM = Citation(
     "A simple sequentially rejective multiple test procedure",
     "Scandinavian Journal of Statistics",
     "6",
-    "65-70",
+    "65–70",
 )
-ALL = 10**6
+CLOSED = Citation(
+    "Aldecoa, R. and Marín, I.",
+    2012,
+    "Closed benchmarks for network community structure characterization",
+    "Physical Review E",
+    "85",
+    "026109",
+)
+ALL = 10**6  # for lists that must leave out nothing
 
 
 def why_ranked(outcome: Outcome, manifest: Manifest) -> str:
@@ -39,8 +47,8 @@ def why_ranked(outcome: Outcome, manifest: Manifest) -> str:
         text = (
             "Ranked by path error: at conversion c, (1 − c)·VI(I,E) + c·VI(E,F), less the least that any "
             "partition can score. It asks for the known partition at each end, and only for a place on the "
-            "line in the middle, where no partition is known to be right. The gap alone would reward a method "
-            "that always answers I, and the verdict would reward those that maximise Surprise."
+            "line in the middle, where no partition is known to be right. The gap alone would reward a "
+            "method that always answers I, and the verdict would reward those that maximise Surprise."
         )
         if manifest["benchmarks"][outcome.study.label]["random_start"]:
             text += " Here I is the reference's answer on a random graph, which favours methods like it."
@@ -64,6 +72,8 @@ def references(outcomes: Sequence[Outcome], manifest: Manifest) -> dict[Citation
             **{field.name: entry[field.name] for field in fields(Citation) if field.name in entry}
         )
         used.setdefault(citation, []).extend(entry["used_for"])
+    if any(outcome.study.closed for outcome in outcomes):
+        used.setdefault(CLOSED, []).append("closed benchmarks")
     if any(outcome.ranking and outcome.ranking.pairs for outcome in outcomes):
         used |= {DEMSAR: ["ranks and tests"], HOLM: ["ranks and tests"]}
     return used
@@ -113,14 +123,14 @@ def methods_paragraph(outcomes: Sequence[Outcome], manifest: Manifest) -> str:
     ]
     replicates = counted(manifest["replicates"], "replicate")
     sentences = [
-        f"We ran {listed(algorithms, ALL)} on {listed(benchmarks, ALL)}, with {replicates} and seed {manifest['seed']}.",
+        f"We ran {listed(algorithms, ALL)} on {listed(benchmarks, ALL)},",
+        f"with {replicates} and seed {manifest['seed']}.",
         f"Answers were scored by {listed(metrics, ALL)}." * bool(metrics),
         "Times are CPU seconds on one thread.",
     ]
     if any(outcome.study.closed for outcome in outcomes):
-        sentences.append(
-            f"The triangle test allowed a gap of at most {setting(manifest['tolerance'])} of VI(I,F)."
-        )
+        tolerance = setting(manifest["tolerance"])
+        sentences.append(f"The triangle test ({CLOSED.short}) allowed a gap of up to {tolerance} of VI(I,F).")
     rankings = [outcome.ranking for outcome in outcomes if outcome.ranking]
     if rankings:
         sentences.append(
@@ -132,7 +142,8 @@ def methods_paragraph(outcomes: Sequence[Outcome], manifest: Manifest) -> str:
     if any(ranking.pairs for ranking in rankings):
         sentences.append(
             "Differences were tested at the 5% level by Friedman's test and then by two-sided Wilcoxon "
-            f"signed-rank tests, without zero differences, with Holm's correction ({DEMSAR.short}; {HOLM.short})."
+            "signed-rank tests, without zero differences, with Holm's correction "
+            f"({DEMSAR.short}; {HOLM.short})."
         )
     if versions := [f"{package} {version}" for package, version in manifest["versions"].items()]:
         sentences.append(f"The software was {listed(versions, ALL)}.")

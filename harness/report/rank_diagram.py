@@ -12,7 +12,7 @@ from harness.report.sheet import sheet
 from harness.report.style import FONT_SIZE, INK, Look, fit
 
 ROW, BAR = 0.19, 0.075  # inches
-NAMES = 1.75
+NAMES = 1.9
 
 
 def _first_row(ranking: Ranking) -> float:
@@ -33,8 +33,9 @@ def rank_panel(axes: Axes, ranking: Ranking, looks: Mapping[str, Look]) -> None:
         look, rank = looks[standing.curve], standing.mean_rank
         style = {"marker": look.marker, "markevery": [0], "markersize": 4, "linewidth": 0.8, "clip_on": False}
         axes.plot([rank, rank, end], [0, y, y], color=look.colour, zorder=3, **style)  # type: ignore[arg-type]
-        name = fit(standing.curve, NAMES - 0.55, size=FONT_SIZE - 0.5)
-        text = f"{name}  {rank:.2f} " if on_left else f" {rank:.2f}  {name}"
+        name = fit(standing.curve, NAMES - 0.45, size=FONT_SIZE - 0.5)
+        # SVG would drop plain spaces at the ends.
+        text = f"{name} ({rank:.2f})\xa0" if on_left else f"\xa0{name} ({rank:.2f})"
         axes.text(end, y, text, ha="right" if on_left else "left", va="center", size=FONT_SIZE - 0.5)
     for row, group in enumerate(ranking.groups):
         first, last = (ranking.standings[place].mean_rank for place in group)

@@ -55,15 +55,15 @@ def sheet(
     panel_width = (width - left - RIGHT - gap * (n_columns - 1)) / n_columns
     height = height or min(max(0.7 * panel_width, 1.15) + 0.3 * (n_rows == 1), 2.6)
     if len(titles) > 1:
-        titles = [f"{_letter(place)}  {title}" for place, title in enumerate(titles)]
-    titles = [fit(title, panel_width + gap / 2, 3, FONT_SIZE + 0.5) for title in titles]
+        titles = [f"{_letter(place)} {title}" for place, title in enumerate(titles)]
+    titles = [fit(title, panel_width + RIGHT, 3, FONT_SIZE + 0.5) for title in titles]
     above = 0.1 + max(map(_height, titles))
     caveat, heading = fit(caveat, width - 0.2, 4), fit(heading, width - 0.2, 2, FONT_SIZE + 1.5)
     note = fit(note, width - 0.2, 6, FONT_SIZE - 1.5)
     shapes = [_legend_shape(legend, width) for legend in legends]
 
     top = 0.06 + _height(caveat) + 1.2 * _height(heading)
-    foot = 0.06 + 0.85 * _height(note)
+    foot = 0.1 + 0.85 * _height(note)
     bottom = foot + sum(LINE * rows + 0.06 for rows, _ in shapes) + X_LABEL * bool(x_label)
     pitch = above + height + BELOW_AXES
     total = top + n_rows * pitch + bottom
@@ -99,7 +99,8 @@ def columns_for(n_panels: int) -> int:
 
 def share_y(panels: Sequence[Axes], n_columns: int) -> None:
     """One scale for all, numbered only on the left."""
-    limits = [panel.get_ylim() for panel in panels]
+    filled = [panel for panel in panels if math.isfinite(panel.dataLim.y0)]
+    limits = [panel.get_ylim() for panel in filled or panels]
     for place, panel in enumerate(panels):
         panel.set_ylim(min(low for low, _ in limits), max(high for _, high in limits))
         if place % n_columns:

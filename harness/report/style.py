@@ -1,11 +1,12 @@
 """How every figure looks. Nothing here imports matplotlib until it is called."""
 
+import textwrap
 from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Any
 
-INK, GREY, FAINT = "#1a1a1a", "#7a7a7a", "#e6e6e6"
+INK, GREY, FAINT = "#1a1a1a", "#666666", "#e6e6e6"
 RED, BLUE = "#d1261c", "#1f63d6"
 FONT_SIZE = 8
 
@@ -77,9 +78,7 @@ def paper_style() -> AbstractContextManager[None]:
 
 def fit(text: str, inches: float, lines: int = 1, size: float = FONT_SIZE) -> str:
     """Text broken to a width. If too long, it loses its middle: labels tend to differ at their ends."""
-    import textwrap
-
-    width = max(int(inches * 72 / (0.58 * size)), 6)
+    width = max(int(inches * 72 / (0.54 * size)), 6)
     wrapped = textwrap.wrap(text, width)
     if len(wrapped) <= lines:
         return "\n".join(wrapped)

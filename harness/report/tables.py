@@ -70,11 +70,12 @@ def ranking_cells(outcome: Outcome) -> list[list[str]]:
         return []
     cells = [["Algorithm", "Mean rank", ranking.measure.title, "95% interval", "Answered", "CPU seconds"]]
     for one in ranking.standings:
-        interval = "" if pd.isna(one.low) else f"{number(one.low)} to {number(one.high)}"
-        answered = f"{one.successes:,} of {one.attempts:,}"
-        cells.append(
-            [one.curve, f"{one.mean_rank:.2f}", number(one.score), interval, answered, number(one.seconds)]
+        score, low, high, seconds = (
+            number(value, zeros=True) for value in (one.score, one.low, one.high, one.seconds)
         )
+        interval = "" if pd.isna(one.low) else f"{low} to {high}"
+        answered = f"{one.successes:,} of {one.attempts:,}"
+        cells.append([one.curve, f"{one.mean_rank:.2f}", score, interval, answered, seconds])
     if not any(row[3] for row in cells[1:]):
         return [row[:3] + row[4:] for row in cells]
     return cells

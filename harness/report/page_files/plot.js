@@ -30,7 +30,7 @@ const SHAPES = {
   d: "M0-4.5L2.7,0L0,4.5L-2.7,0z",
 };
 
-function marker(look, x, y, { open = look.open, size = 1 } = {}) {
+function marker(look, x, y, { open = false, size = 1 } = {}) {
   const transform = `translate(${x},${y}) scale(${size})`;
   return svg("path", { d: SHAPES[look.marker], transform, fill: open ? "#fff" : look.colour, stroke: look.colour });
 }

@@ -8,7 +8,7 @@ const MOST_TIP_ROWS = 24;
 const PATH_LOOKS = {
   optimum: { name: "VI(I,F)/2, the line", width: 2.6 },
   initial: { name: "VI(I,E)", marker: "o", width: 0.7 },
-  final: { name: "VI(E,F)", marker: "s", width: 0.7, open: true },
+  final: { name: "VI(E,F)", marker: "s", width: 0.7 },
   mean: { name: "V, their mean", dashes: [3, 1.6] },
 };
 for (const [name, look] of Object.entries(PATH_LOOKS)) look.colour = data.colours[name];
@@ -119,8 +119,11 @@ function drawPaths(parent, benchmark) {
 }
 
 function costChart(figure, width, points, title) {
-  const xAxis = { title: "CPU seconds a run", range: extent(points.map(([, seconds]) => seconds), true), log: true };
-  const chart = plot(figure, width, Math.min(0.75 * width, 340), xAxis, { title, range: extent(points.map(([, , score]) => score)) });
+  const [fastest, slowest] = extent(points.map(([, seconds]) => seconds), true);
+  const [low, high] = extent(points.map(([, , score]) => score));
+  const xAxis = { title: "CPU seconds a run", range: [fastest / 1.3, slowest * 1.3], log: true };
+  const yAxis = { title, range: [low - 0.06 * (high - low), high + 0.06 * (high - low)] };
+  const chart = plot(figure, width, Math.min(0.75 * width, 340), xAxis, yAxis);
   const places = points.map(([, seconds, score]) => [chart.x(Math.max(seconds, xAxis.range[0])), chart.y(score)]);
   const taken = places.map(([x, y]) => [x - 4, x + 4, y]);
   points.forEach(([curve], place) => {
@@ -128,7 +131,7 @@ function costChart(figure, width, points, title) {
     const look = data.curves[curve];
     chart.root.append(marker(look, x, y, { size: 1.4 }));
     // A name is written only where it covers nothing; the others show when pointed at.
-    const length = 6.3 * look.name.length;
+    const length = 7 * look.name.length;
     const free = (start) =>
       start > chart.box.left && start + length < width && taken.every(([from, to, at]) => Math.abs(at - y) > 11 || to < start || from > start + length);
     const start = [x + 9, x - 9 - length].find(free);

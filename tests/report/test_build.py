@@ -1,0 +1,138 @@
+import csv
+import shutil
+from xml.etree import ElementTree
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from harness.analysis.outcome import analyse
+from harness.report import sheet
+from harness.report.build import preload, write_report
+from harness.report.page import page
+from harness.report.style import looks
+from tests.results import NO_CANDIDATES, closed_table, failed, grid_table, manifest_for, open_table
+
+LABELS = ["<b>x</b>", "=1+1", "a_b$c$", "_</script>"]
+INCOMPLETE = "Some runs are pending."
+
+
+@pytest.fixture(scope="module")
+def report(tmp_path_factory):
+    closed = closed_table(dict.fromkeys(LABELS[:2], (40, 60, "merge")), benchmark="../Up")
+    limits = dict(zip(LABELS, (0.7, 0.6, 0.5, 0.4), strict=True))
+    opened = open_table(limits, 8, "../up", mu=[0.3, 0.5, 0.7], nodes=[100, 1000])
+    opened = failed(opened, (opened.curve == LABELS[3]) & (opened.mu == 0.7), "error", "=<i>broke</i>")
+    table = pd.concat([closed, opened], ignore_index=True)
+    folder = tmp_path_factory.mktemp("report")
+    preload()
+    return folder, write_report(folder, table, NO_CANDIDATES, manifest_for(table, incomplete=INCOMPLETE))
+
+
+def test_files(report):
+    folder, paths = report
+    assert [path.name for path in paths[:3]] == ["closed-up.png", "closed-up.pdf", "closed-up.svg"]
+    assert sorted(paths) == sorted(path for path in folder.rglob("*") if path.is_file())
+    assert {"mean-nmi-by-mu", "ranks-up", "time-up", "report", "pairs"} < {path.stem for path in paths}
+    assert b"/Type3" not in paths[1].read_bytes()
+
+
+def test_labels_and_the_warning_are_text_in_every_figure(report):
+    for path in (path for path in report[1] if path.suffix == ".svg"):
+        text = "".join(ElementTree.parse(path).getroot().itertext())
+        expected = LABELS[:2] if path.stem.startswith("closed") else LABELS
+        assert all(label in text for label in (*expected, INCOMPLETE)), path.name
+
+
+def test_labels_are_text_in_csv_and_latex(report):
+    tables = report[0] / "tables"
+    for path in tables.glob("*.csv"):
+        cells = [cell for row in csv.reader(path.read_text("utf-8").splitlines()) for cell in row]
+        assert not any(cell.startswith("=") for cell in cells)
+    assert pd.read_csv(tables / "ranking.csv").curve.tolist()[2:] == [LABELS[0], "'=1+1", *LABELS[2:]]
+    latex = (tables / "ranking.tex").read_text("utf-8")
+    assert r"a\_b\$c\$ &" in latex
+    assert r"\textless{}b\textgreater{}x" in latex
+    assert r"Tests \& 100\% more" in (tables / "references.bib").read_text("utf-8")
+
+
+def test_the_page_in_a_browser(report):
+    playwright = pytest.importorskip("playwright.sync_api")
+    found = filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome")))
+    if not (chromium := next(found, None)):
+        pytest.skip("no Chromium on PATH")
+    with playwright.sync_playwright() as driver:
+        tab = driver.chromium.launch(executable_path=chromium).new_context(offline=True).new_page()
+        problems, requests = [], []
+        tab.on("console", lambda message: problems.append(message.text))
+        tab.on("pageerror", lambda error: problems.append(str(error)))
+        tab.on("request", lambda request: requests.append(request.url))
+        address = (report[0] / "report.html").as_uri()
+        tab.goto(address)
+
+        assert tab.locator("#toggles button").all_text_contents()[:4] == LABELS
+        assert tab.locator("main b, main i").count() == 0
+        assert tab.locator(".caveat").text_content() == INCOMPLETE
+        assert "=<i>broke</i>" in tab.locator("#failures").text_content()
+        assert tab.evaluate("[...document.images].map((image) => image.naturalWidth > 0)") == [True]
+        assert tab.locator("#cost figcaption").all_text_contents()[-1] == "Time against size"
+
+        chart = tab.locator("[data-curves='1'] figure > svg").first
+        chart.hover()
+        assert "mu 0.5" in tab.locator("#tip").text_content()
+        assert "<b>x</b>: 0.99" in tab.locator("#tip").text_content()
+        assert chart.locator(".series").count() == 4
+        tab.locator("#toggles button").first.click()
+        assert chart.locator(".series").count() == 3
+        tab.locator("[data-curves='1'] select").select_option("CPU seconds")
+        assert chart.get_attribute("aria-label") == "CPU seconds against mu"
+        tab.locator("[data-path='0'] figure > svg").hover()
+        assert "Verdict: suboptimal" in tab.locator("#tip").text_content()
+
+        tab.set_viewport_size({"width": 360, "height": 700})
+        tab.reload()
+        assert tab.evaluate("document.documentElement.scrollWidth") == 360
+        for _ in range(2):
+            tab.get_by_text("All / none").click()
+    assert problems == []
+    assert {url for url in requests if not url.startswith("data:")} == {address}
+
+
+def awkward_tables():
+    closed = closed_table({"a": None}, 2)
+    opened = open_table({"a": 0.5, "b": 0.7}, 2)
+    both = pd.concat([closed, opened], ignore_index=True)
+    everything = np.ones(len(both), bool)
+    yield "Nothing has run yet", failed(both, everything, "pending")
+    yield "no run gave an answer", failed(both, everything)
+    yield "There are no results", both[:0]
+    yield "no measure can compare", opened.assign(nmi=np.nan)
+    yield "from conversion 50%", closed[closed.conversion == 50]
+    yield "b ranks first", opened[opened.mu == 0.5].drop(columns="mu")
+    yield "at kind x and y", open_table({"a": 0.5, "b": 0.7}, kind=["x", "y"])
+
+
+@pytest.mark.parametrize(("text", "table"), list(awkward_tables()))
+@pytest.mark.filterwarnings("error")
+def test_awkward_tables_still_get_a_page(text, table, tmp_path, monkeypatch):
+    monkeypatch.setattr(sheet, "FORMATS", {"svg": {}})
+    write_report(tmp_path, table, NO_CANDIDATES, manifest_for(table))
+    assert text in (tmp_path / "report.html").read_text("utf-8")
+
+
+def test_a_plain_grid_of_two_parameters_gets_a_heat_map(tmp_path, monkeypatch):
+    monkeypatch.setattr(sheet, "FORMATS", {"svg": {}})
+    table = grid_table([1, 2], [1, 2])
+    manifest = manifest_for(table)
+    manifest["algorithms"]["grid"]["grid"] = ["a", "b"]
+    assert tmp_path / "figures/grid-open-grid.svg" in write_report(tmp_path, table, NO_CANDIDATES, manifest)
+
+
+def test_the_page_of_100_000_rows_is_small():
+    """With one replicate nothing is averaged, which is the worst case."""
+    table = closed_table(dict.fromkeys(map(str, range(100)), (0, 100, "split")), step=0.1, noise=0.2)
+    manifest = manifest_for(table)
+    text = page(analyse(table, NO_CANDIDATES, manifest), manifest, looks(table.curve.unique()), {})
+    assert len(table) >= 100_000
+    assert len(text.encode()) < 5_000_000
+    assert "leave out some levels" in text
