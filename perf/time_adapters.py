@@ -19,6 +19,7 @@ from harness.core.partition import Partition
 from perf.timing import Row, best_times
 
 SEED = 1
+NETWORK_SEED = 2  # on the first network igraph's leading eigenvector fails, which leaves nothing to compare
 TARGET = "the same answer, in at most 1.20 of the time"
 
 
@@ -59,7 +60,7 @@ _IN_IGRAPH: dict[str, Callable[[igraph.Graph], igraph.VertexClustering]] = {
 
 def _lfr(nodes: int, **params: Any) -> Graph:
     return generate(
-        BENCHMARKS["lfr"], SEED, BENCHMARKS["lfr"].check({"nodes": nodes, "mu": 0.3, **params})
+        BENCHMARKS["lfr"], NETWORK_SEED, BENCHMARKS["lfr"].check({"nodes": nodes, "mu": 0.3, **params})
     ).graph
 
 

@@ -6,10 +6,12 @@ It takes minutes on the yeast network, so that row needs PERF_FULL=1.
 
 import os
 import re
+import signal
 import subprocess
 import tempfile
 import tracemalloc
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import networkx as nx
@@ -22,6 +24,8 @@ from harness.core.hierarchy import Answer
 from harness.core.partition import Cover
 from harness.formats.graphs import read_graph
 from perf.timing import Row, best_times, peer_path, skipped, speed_row
+
+PATIENCE = 15  # CPU seconds. On CYC2008 networkx stores tens of millions of pairs of cliques.
 
 
 def rows() -> Iterator[Row]:
@@ -47,13 +51,33 @@ def _run(name: str, graph: Graph, **params: int) -> Answer:
 
 
 def _percolation(name: str, graph: Graph, k: int) -> Row:
+    work, target = f"clique percolation, k = {k}, {name}", "10x, with the same answer"
     network, groups = graph.to_networkx(), list[frozenset[int]]()
     cover = _run("clique_percolation", graph, k=k)
     (ours,) = best_times(lambda: _run("clique_percolation", graph, k=k))
-    (theirs,) = best_times(lambda: groups.extend(nx.community.k_clique_communities(network, k)), repeats=1)
+    try:
+        with _cpu_limit(PATIENCE):
+            (theirs,) = best_times(
+                lambda: groups.extend(nx.community.k_clique_communities(network, k)), repeats=1
+            )
+    except TimeoutError:
+        measured = f"over {PATIENCE / ours:.0f}x ({ours:.3g} s; networkx was stopped at {PATIENCE} s)"
+        return Row(work, "networkx", measured, target)
     verdict = "the same answer" if cover == Cover.from_groups(groups, graph.n_nodes) else "ANOTHER ANSWER"
-    work = f"clique percolation, k = {k}, {name}: {verdict}"
-    return speed_row(work, "networkx", ours, theirs, "10x, with the same answer")
+    return speed_row(f"{work}: {verdict}", "networkx", ours, theirs, target)
+
+
+@contextmanager
+def _cpu_limit(seconds: float) -> Iterator[None]:
+    def expire(*_: object) -> None:
+        raise TimeoutError
+
+    signal.signal(signal.SIGPROF, expire)
+    signal.setitimer(signal.ITIMER_PROF, seconds)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)
 
 
 def _links(name: str, graph: Graph) -> Row:

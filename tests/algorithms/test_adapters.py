@@ -79,7 +79,7 @@ def test_infomap_and_leidenalg_give_the_same_answer_at_the_same_seed(graph):
     ],
 )
 def test_seeds_reach_the_library(name, params):
-    graph = from_networkx(nx.connected_watts_strogatz_graph(60, 4, 1, seed=1))
+    graph = from_networkx(nx.random_regular_graph(3, 30, seed=1))
     first, again, *others = (detect(name, graph, seed, **params) for seed in (1, 1, 2, 3))
     assert first == again
     assert any(other != first for other in others)

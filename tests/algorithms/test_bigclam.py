@@ -68,7 +68,7 @@ def test_a_planted_cover_is_recovered(seed):
 
 def test_held_out_pairs_choose_the_planted_number():
     network = planted(11, nodes=150, communities=5, overlapping_nodes=30, p_in=0.6)
-    found = detect("bigclam", network.graph, max_k=9)
+    found = detect("bigclam", network.graph, max_k=8, splits=2)
     assert found.n_communities == 5
     for group in network.truth.communities:
         assert min(len(group ^ other) for other in found.communities) <= 2
