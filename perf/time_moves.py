@@ -6,7 +6,8 @@ RN_PROGRAM is SurpriseMe's rnMRA, and RADATOOLS_PROGRAM is Radatools' Communitie
 import os
 import re
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -23,7 +24,7 @@ from harness.core.partition import Cover, Partition
 from harness.formats.graphs import read_graph
 from harness.metrics import METRICS
 from harness.metrics.scoring import score
-from perf.timing import Row, best_times, peer_path, skipped, speed_row
+from perf.timing import Row, best_times, cpu_seconds, peer_path, skipped, speed_row
 
 FULL = bool(os.environ.get("PERF_FULL"))
 PUBLISHED_EXTREMAL = {"karate.gml": 0.4188, "out.arenas-email": 0.5738, "PGPgiantcompo.graph": 0.8459}
@@ -41,6 +42,12 @@ def real(file: str, weighted: bool = False) -> Graph:
     return read_graph(Path(os.environ["HARNESS_REFERENCE_DATA"], file), weighted=weighted)
 
 
+def timed(work: Callable[[], Any]) -> tuple[Any, float]:
+    """The result of one call, and its CPU seconds."""
+    start = cpu_seconds()
+    return work(), cpu_seconds() - start
+
+
 def modularity(graph: Graph, found: Partition) -> float:
     return score(graph, found, [METRICS["modularity"]]).values["modularity"]
 
@@ -49,7 +56,7 @@ def run_peer(command: list[str], text: str, source: str, result: str) -> tuple[s
     """What the program wrote, and its seconds. rnMRA exits with 1 on success, so the status says nothing."""
     with TemporaryDirectory() as folder:
         Path(folder, source).write_text(text)
-        (seconds,) = best_times(lambda: subprocess.run(command, cwd=folder, capture_output=True), repeats=1)
+        _, seconds = timed(partial(subprocess.run, command, cwd=folder, capture_output=True))
         return Path(folder, result).read_text(), seconds
 
 
@@ -71,11 +78,8 @@ def by_radatools(program: Path, graph: Graph, method: str) -> tuple[float, float
     return float(re.findall(r"Q = (\S+)", text)[0]), seconds
 
 
-def side_by_side(name: str, graph: Graph, peer: str, their_seconds: float, note: str, target: str) -> Row:
-    method, _, _ = name.partition(",")
-    (seconds,) = best_times(partial(run, method, graph), repeats=1)
-    row = speed_row(name, peer, seconds, their_seconds, target)
-    return Row(row.work, peer, f"{row.measured}; {note}", target)
+def with_note(row: Row, note: str) -> Row:
+    return replace(row, measured=f"{row.measured}; {note}")
 
 
 def potts_rows(graphs: dict[str, Graph]) -> Iterator[Row]:
@@ -83,12 +87,12 @@ def potts_rows(graphs: dict[str, Graph]) -> Iterator[Row]:
         yield skipped("potts", "RN_PROGRAM")
         return
     for name, graph in graphs.items():
-        groups, seconds = by_rn(program, graph)
-        theirs, ours = Cover.from_groups(groups, graph.n_nodes).simplest(), run("potts", graph)
-        note = f"{ours.n_communities} communities against {theirs.n_communities}"
-        yield side_by_side(
-            f"potts, {name}", graph, "RN", seconds, "the same partition" if ours == theirs else note, "3x"
-        )
+        groups, their_seconds = by_rn(program, graph)
+        theirs = Cover.from_groups(groups, graph.n_nodes).simplest()
+        ours, seconds = timed(partial(run, "potts", graph))
+        counts = f"{ours.n_communities} communities against {theirs.n_communities}"
+        row = speed_row(f"potts, {name}", "RN", seconds, their_seconds, "3x")
+        yield with_note(row, "the same partition" if ours == theirs else counts)
 
 
 def radatools_rows(graphs: dict[str, Graph]) -> Iterator[Row]:
@@ -97,9 +101,10 @@ def radatools_rows(graphs: dict[str, Graph]) -> Iterator[Row]:
         return
     for method in ("extremal", "tabu"):
         for name, graph in graphs.items():
-            theirs, seconds = by_radatools(program, graph, method)
-            note = f"Q {modularity(graph, run(method, graph)):.4f} against {theirs:.4f}"
-            yield side_by_side(f"{method}, {name}", graph, "Radatools", seconds, note, "2x")
+            theirs, their_seconds = by_radatools(program, graph, method)
+            ours, seconds = timed(partial(run, method, graph))
+            row = speed_row(f"{method}, {name}", "Radatools", seconds, their_seconds, "2x")
+            yield with_note(row, f"Q {modularity(graph, ours):.4f} against {theirs:.4f}")
 
 
 def published_rows() -> Iterator[Row]:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import product
 
 import leidenalg
@@ -18,8 +19,8 @@ from harness.formats.objects import as_graph
 from harness.metrics import METRICS
 from harness.metrics.cut import cut
 from harness.metrics.scoring import score
-from perf.time_moves import generated, real, run
-from perf.timing import Row, best_times, peer_path, skipped
+from perf.time_moves import generated, real, run, timed
+from perf.timing import Row, peer_path, skipped
 
 FULL = bool(os.environ.get("PERF_FULL"))
 # The best of 200 starts of Leiden's method with an updated resolution, or the best known value.
@@ -46,27 +47,21 @@ def surprise(graph: Graph, answer: Answer) -> float:
 
 def by_leidenalg(graph: Graph) -> tuple[float, float]:
     """Exact Surprise at convergence, and seconds without building igraph's graph."""
-    converted, found = graph.to_igraph(), []
-
-    def converge() -> None:
-        kind = leidenalg.SurpriseVertexPartition
-        found.append(leidenalg.find_partition(converted, kind, n_iterations=-1, seed=1).membership)
-
-    (seconds,) = best_times(converge, repeats=1)
-    return surprise(graph, Partition.from_labels(found[0])), seconds
+    search = partial(leidenalg.find_partition, graph.to_igraph(), leidenalg.SurpriseVertexPartition)
+    found, seconds = timed(partial(search, n_iterations=-1, seed=1))
+    return surprise(graph, Partition.from_labels(found.membership)), seconds
 
 
 def against_leidenalg(name: str, graph: Graph, to_reach: float | None = None) -> Iterator[Row]:
     theirs, their_seconds = by_leidenalg(graph)
     for effort, speed in (("normal", "2x"), ("high", "0.2x")):
-        found: list[Answer] = []
-        (seconds,) = best_times(lambda: found.append(run("surprise", graph, effort=effort)), repeats=1)  # noqa: B023
+        found, seconds = timed(partial(run, "surprise", graph, effort=effort))
         is_large = graph.n_nodes >= 1000
         least = to_reach if to_reach and (effort == "high" or not is_large) else theirs
         yield Row(
             f"surprise, {effort}, {name}",
             "leidenalg",
-            f"{surprise(graph, found[0]):.2f} against {theirs:.2f}; "
+            f"{surprise(graph, found):.2f} against {theirs:.2f}; "
             f"{their_seconds / seconds:.2f}x ({seconds:.3g} s against {their_seconds:.3g} s)",
             f"{least:.2f}; {speed}" if is_large else f"{least:.2f}",
         )
@@ -116,7 +111,7 @@ def against_the_others(graph: Graph) -> tuple[float, float, float]:
 
 
 def rows() -> Iterator[Row]:
-    run("surprise", generated("gn").graph)
+    run("surprise", generated("gn").graph, effort="normal")
     if peer_path("HARNESS_REFERENCE_DATA"):
         for name, (file, value) in BENCHMARK_VALUES.items():
             if FULL or name != "BioGRID yeast":

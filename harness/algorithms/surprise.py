@@ -20,7 +20,9 @@ EFFORTS = {
 }
 
 
-@Algorithm(citations=(ALDECOA, TRAAG_ASYMPTOTIC), cost="a few hundred sweeps, each linear in the edges")
+@Algorithm(
+    revision=2, citations=(ALDECOA, TRAAG_ASYMPTOTIC), cost="a few hundred sweeps, each linear in the edges"
+)
 def surprise(
     graph: Graph,
     rng: np.random.Generator,

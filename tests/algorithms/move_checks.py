@@ -5,14 +5,14 @@ from itertools import combinations
 import numpy as np
 from hypothesis import strategies as st
 
-from harness.algorithms import ALGORITHMS, call
-from harness.algorithms.moves.ledger import INDEX
+from harness.algorithms.moves.ledger import INDEX, with_masses
 from harness.core.graph import Graph
+from tests.algorithms.running import detect
 from tests.graphs import small_graphs
 
 
-def run(name, graph, seed=1, **params):
-    return call(ALGORITHMS[name], graph, seed, ALGORITHMS[name].check(params))
+def unit_masses(graph):
+    return with_masses(graph, np.ones(graph.n_nodes))
 
 
 def stream(seed=1):
@@ -41,8 +41,8 @@ def moved(labels, node, target):
 
 
 def hit_rate(name, graph, best, n_runs=100, **params):
-    answers = [run(name, graph, seed, **params) for seed in range(n_runs)]
-    return np.mean([modularity(graph, getattr(each, "usual", each).labels) > best - 1e-6 for each in answers])
+    answers = [detect(name, graph, seed, **params) for seed in range(n_runs)]
+    return np.mean([modularity(graph, each.labels) > best - 1e-6 for each in answers])
 
 
 @st.composite

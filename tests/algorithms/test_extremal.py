@@ -6,7 +6,14 @@ from hypothesis import strategies as st
 from harness.algorithms.extremal import bisect
 from harness.algorithms.moves.ledger import for_modularity
 from harness.formats.graphs import read_graph
-from tests.algorithms.move_checks import hit_rate, labelled_graphs, modularity, modularity_gain, run, stream
+from tests.algorithms.move_checks import (
+    hit_rate,
+    labelled_graphs,
+    modularity,
+    modularity_gain,
+    stream,
+)
+from tests.algorithms.running import answer
 from tests.graphs import karate, ring, two_triangles
 
 
@@ -29,7 +36,7 @@ def test_hit_rates(graph, best, rate):
 
 
 def test_karate_usually_has_the_published_modularity_and_not_the_optimum():
-    found = [modularity(karate(), run("extremal", karate(), seed).labels) for seed in range(51)]
+    found = [modularity(karate(), answer("extremal", karate(), seed).labels) for seed in range(51)]
     assert np.median(found) == pytest.approx(0.418803, abs=1e-6)
 
 
@@ -39,4 +46,4 @@ def test_less_patience_finds_less():
 
 def test_pgp_has_the_published_modularity(reference_data):
     graph = read_graph(reference_data / "networks" / "PGPgiantcompo.graph")
-    assert modularity(graph, run("extremal", graph).labels) == pytest.approx(0.8459, abs=0.01)
+    assert modularity(graph, answer("extremal", graph).labels) == pytest.approx(0.8459, abs=0.01)

@@ -7,12 +7,20 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from harness.algorithms.moves.descent import contract, settle
-from harness.algorithms.moves.ledger import for_modularity, move, move_gain, open_ledger, with_masses
+from harness.algorithms.moves.ledger import for_modularity, move, move_gain, open_ledger
 from harness.algorithms.moves.pieces import connected_pieces
 from harness.algorithms.moves.tournament import least_item, new_tournament, set_key
 from harness.core.graph import Graph
 from harness.core.partition import Partition
-from tests.algorithms.move_checks import labelled_graphs, modularity_gain, moved, potts_quality, run, stream
+from tests.algorithms.move_checks import (
+    labelled_graphs,
+    modularity_gain,
+    moved,
+    potts_quality,
+    stream,
+    unit_masses,
+)
+from tests.algorithms.running import answer
 from tests.graphs import cliques, from_networkx, karate
 
 METHODS = ["potts", "extremal", "tabu", "saba", "surprise"]
@@ -34,7 +42,7 @@ def test_each_predicted_gain_is_the_change_in_modularity(case):
 @given(labelled_graphs(), st.floats(0.05, 2))
 def test_settling_gains_what_it_says_until_no_move_is_left(case, resolution):
     graph, labels = case
-    nodes, gain = with_masses(graph, np.ones(graph.n_nodes)), 1
+    nodes, gain = unit_masses(graph), 1
     while gain:
         before = potts_quality(graph, labels, resolution)
         gain = settle(nodes, labels, resolution, stream())
@@ -79,12 +87,12 @@ def test_a_tournament_knows_its_least_key(n_items, changes):
 @pytest.mark.parametrize("name", METHODS)
 @pytest.mark.parametrize("sizes", [(1,), (1, 1, 1), (2,), (7,), (4, 3), (1, 4, 1, 3, 1)])
 def test_separate_cliques_and_lone_nodes_are_the_communities(name, sizes):
-    assert run(name, cliques(*sizes)).sizes.tolist() == list(sizes)
+    assert answer(name, cliques(*sizes)).sizes.tolist() == list(sizes)
 
 
 @pytest.mark.parametrize("name", ["tabu", "saba"])
 def test_isolated_nodes_stay_alone_outside_the_k_communities(name):
-    found = run(name, Graph.from_edges(karate().edges + 1, 36), k=2)
+    found = answer(name, Graph.from_edges(karate().edges + 1, 36), k=2)
     assert found.n_communities == 4
     assert found.sizes[[0, -1]].tolist() == [1, 1]
 
@@ -95,7 +103,7 @@ def test_weights_of_any_unit_decide_where_edges_cannot(name, unit):
     edges = np.array([(i, j) for i, j in cliques(12).edges if j > i + 1])
     weights = np.where(edges[:, 0] % 3 == edges[:, 1] % 3, 100, 1e-3) * unit
     found = [
-        run(name, Graph.from_edges(edges, weights=weights), seed)
+        answer(name, Graph.from_edges(edges, weights=weights), seed)
         for seed in range(10 if name in ("saba", "tabu") else 1)
     ]
     assert Partition.from_labels(np.arange(12) % 3) in found
@@ -104,6 +112,6 @@ def test_weights_of_any_unit_decide_where_edges_cannot(name, unit):
 @pytest.mark.parametrize("name", METHODS)
 def test_the_seed_decides_the_answer(name):
     graph = from_networkx(nx.random_regular_graph(6, 120, seed=1))
-    first, again, *others = (run(name, graph, seed) for seed in (1, 1, 2, 3))
+    first, again, *others = (answer(name, graph, seed) for seed in (1, 1, 2, 3))
     assert first == again
     assert len({first, *others}) > 1

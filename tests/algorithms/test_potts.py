@@ -7,11 +7,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.metrics import mutual_info_score, normalized_mutual_info_score
 
-from harness.algorithms.moves.ledger import with_masses
 from harness.algorithms.moves.replicas import EPSILON, Replica, Step, choose
 from harness.algorithms.potts import GAMMAS, scan, solve
 from harness.core.partition import Partition
-from tests.algorithms.move_checks import linked_graphs, moved, run, stream
+from tests.algorithms.move_checks import linked_graphs, moved, stream, unit_masses
+from tests.algorithms.running import answer
 from tests.graphs import cliques, from_networkx, karate, ring, two_triangles
 
 
@@ -19,10 +19,6 @@ def energy(graph, labels, gamma):
     weights = graph.to_scipy().toarray()
     inside = np.triu(np.equal.outer(labels, labels), 1)
     return np.where(weights > 0, -weights, gamma)[inside].sum()
-
-
-def unit_masses(graph):
-    return with_masses(graph, np.ones(graph.n_nodes))
 
 
 def scanned(graph, gammas=GAMMAS):
@@ -41,25 +37,25 @@ def test_the_predicted_energy_is_exact_and_no_move_or_merge_lowers_it(graph, gam
 
 @pytest.mark.parametrize(("gamma", "lowest", "n_communities"), [(1.2, -27.8, 19), (0.15, -44.75, 6)])
 def test_karate_at_one_resolution(gamma, lowest, n_communities):
-    found = run("potts", karate(), gamma=gamma)
+    found = answer("potts", karate(), gamma=gamma)
     assert energy(karate(), found.labels, gamma) == pytest.approx(lowest)
     assert found.n_communities == n_communities
 
 
 @pytest.mark.parametrize(("gamma", "sizes"), [(19, [3, 3]), (0.13, [3, 3]), (0.12, [6])])
 def test_two_triangles_join_below_an_eighth(gamma, sizes):
-    assert run("potts", two_triangles(), gamma=gamma).sizes.tolist() == sizes
+    assert answer("potts", two_triangles(), gamma=gamma).sizes.tolist() == sizes
 
 
 @pytest.mark.parametrize(
     ("graph", "sizes"), [(karate(), [1, 1, 5, 5, 10, 12]), (two_triangles(), [3, 3]), (ring(30), [5] * 30)]
 )
 def test_the_choice_of_resolution(graph, sizes):
-    assert sorted(run("potts", graph).sizes) == sizes
+    assert sorted(answer("potts", graph).sizes) == sizes
 
 
 def test_karate_cut_short_as_surpriseme_does_usually_has_nineteen_communities():
-    assert sum(run("potts", karate(), seed, steps=34).n_communities == 19 for seed in range(10)) > 5
+    assert sum(answer("potts", karate(), seed, steps=34).n_communities == 19 for seed in range(10)) > 5
 
 
 @pytest.mark.parametrize(("graph", "n_steps"), [(cliques(3, 3), 4), (cliques(5), 1)])

@@ -7,7 +7,14 @@ from harness.algorithms.moves.ledger import for_modularity
 from harness.algorithms.saba import Colony, walk
 from harness.core.errors import InputError, Unsupported
 from harness.formats.graphs import read_graph
-from tests.algorithms.move_checks import hit_rate, labelled_graphs, modularity, modularity_gain, run, stream
+from tests.algorithms.move_checks import (
+    hit_rate,
+    labelled_graphs,
+    modularity,
+    modularity_gain,
+    stream,
+)
+from tests.algorithms.running import answer
 from tests.graphs import cliques, karate, ring, two_triangles
 
 
@@ -39,18 +46,18 @@ def test_hit_rates_are_those_of_a_plain_implementation(graph, best, k, free_rate
 
 
 def test_slow_cooling_without_k_merges_everything():
-    assert run("saba", karate(), cooling=0.889).n_communities == 1
+    assert answer("saba", karate(), cooling=0.889).n_communities == 1
 
 
 def test_every_component_gets_an_ant():
-    assert run("saba", cliques(*[2] * 30), ant_share=0.01).sizes.tolist() == [2] * 30
+    assert answer("saba", cliques(*[2] * 30), ant_share=0.01).sizes.tolist() == [2] * 30
 
 
 def test_levels_are_nested_and_rise_in_modularity():
     graph = ring(100, 3)
-    found = run("saba", graph, multilevel=True, temperature=0)
+    found = answer("saba", graph, multilevel=True, temperature=0)
     assert found.n_levels > 1
-    assert found.level(0) == run("saba", graph, temperature=0)
+    assert found.level(0) == answer("saba", graph, temperature=0)
     assert found.usual == found.level(found.n_levels - 1)
     assert np.all(np.diff([modularity(graph, labels) for labels in found.labels]) > 0)
     for fine, coarse in zip(found.labels, found.labels[1:], strict=False):
@@ -59,21 +66,21 @@ def test_levels_are_nested_and_rise_in_modularity():
 
 @pytest.mark.parametrize("sizes", [(1, 1), (1, 4, 3)])
 def test_levels_of_components_and_lone_nodes(sizes):
-    assert run("saba", cliques(*sizes), multilevel=True).usual.sizes.tolist() == list(sizes)
+    assert answer("saba", cliques(*sizes), multilevel=True).usual.sizes.tolist() == list(sizes)
 
 
 @pytest.mark.parametrize("k", [1, 5, 34])
 def test_there_are_exactly_k_communities(k):
-    assert run("saba", karate(), k=k).n_communities == k
+    assert answer("saba", karate(), k=k).n_communities == k
 
 
 def test_impossible_settings_are_refused():
     with pytest.raises(Unsupported, match="k = 35"):
-        run("saba", karate(), k=35)
+        answer("saba", karate(), k=35)
     with pytest.raises(InputError, match="not both"):
-        run("saba", karate(), k=2, multilevel=True)
+        answer("saba", karate(), k=2, multilevel=True)
 
 
 def test_nips_with_twenty_communities(reference_data):
     graph = read_graph(reference_data / "networks" / "nips2014_2015.edges.tsv")
-    assert modularity(graph, run("saba", graph, k=20).labels) >= 0.87
+    assert modularity(graph, answer("saba", graph, k=20).labels) >= 0.87

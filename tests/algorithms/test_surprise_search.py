@@ -9,11 +9,12 @@ from hypothesis import strategies as st
 from scipy.special import rel_entr
 from scipy.stats import hypergeom
 
-from harness.algorithms.moves.ledger import INDEX, with_masses
+from harness.algorithms.moves.ledger import INDEX
 from harness.algorithms.moves.refinement import anneal, leiden_pass, splice
 from harness.algorithms.moves.surprise_search import Objective
 from harness.formats.graphs import read_graph
-from tests.algorithms.move_checks import labelled_graphs, potts_quality, run, stream
+from tests.algorithms.move_checks import labelled_graphs, potts_quality, stream, unit_masses
+from tests.algorithms.running import answer
 from tests.graphs import cliques, from_networkx, karate, small_graphs
 
 slopes = st.floats(0.05, 2)
@@ -39,10 +40,6 @@ def all_partitions(n_nodes):
     for _ in range(n_nodes - 1):
         labelings = [[*labels, label] for labels in labelings for label in range(max(labels) + 2)]
     return labelings
-
-
-def unit_masses(graph):
-    return with_masses(graph, np.ones(graph.n_nodes))
 
 
 @given(labelled_graphs(), slopes)
@@ -91,7 +88,7 @@ def test_the_slope_follows_a_level_curve(weighted):
 @given(st.booleans().flatmap(lambda weighted: small_graphs(7, weighted)).filter(lambda graph: graph.n_edges))
 def test_it_finds_the_maximum_over_all_partitions(graph):
     best = highest_surprise(graph, all_partitions(graph.n_nodes))
-    assert highest_surprise(graph, run("surprise", graph).labels) == pytest.approx(best, abs=1e-9)
+    assert highest_surprise(graph, answer("surprise", graph).labels) == pytest.approx(best, abs=1e-9)
 
 
 @pytest.mark.parametrize("effort", ["normal", "high"])
@@ -99,7 +96,7 @@ def test_it_finds_the_maximum_over_all_partitions(graph):
     ("graph", "best"), [(karate(), 25.6936), (from_networkx(nx.les_miserables_graph()), 183.8129)]
 )
 def test_best_known_values(graph, best, effort):
-    assert highest_surprise(graph, run("surprise", graph, effort=effort).labels) == pytest.approx(
+    assert highest_surprise(graph, answer("surprise", graph, effort=effort).labels) == pytest.approx(
         best, abs=1e-4
     )
 
@@ -109,7 +106,7 @@ def test_best_known_values(graph, best, effort):
 )
 def test_best_known_values_of_larger_networks(reference_data, file, effort, best):
     graph = read_graph(reference_data / "networks" / file, weighted=False)
-    assert highest_surprise(graph, run("surprise", graph, effort=effort).labels) >= best - 1e-4
+    assert highest_surprise(graph, answer("surprise", graph, effort=effort).labels) >= best - 1e-4
 
 
 @pytest.mark.parametrize(
@@ -120,6 +117,6 @@ def test_it_is_not_below_leidenalg(network):
     theirs = leidenalg.find_partition(
         graph.to_igraph(), leidenalg.SurpriseVertexPartition, n_iterations=-1, seed=1
     )
-    assert highest_surprise(graph, run("surprise", graph).labels) >= highest_surprise(
+    assert highest_surprise(graph, answer("surprise", graph).labels) >= highest_surprise(
         graph, theirs.membership
     )

@@ -9,7 +9,14 @@ from harness.algorithms.moves.ledger import each_alone, for_modularity, move_gai
 from harness.algorithms.tabu import NEVER, Rules, search
 from harness.core.errors import InputError
 from harness.formats.graphs import read_graph
-from tests.algorithms.move_checks import hit_rate, linked_graphs, modularity, modularity_gain, run, stream
+from tests.algorithms.move_checks import (
+    hit_rate,
+    linked_graphs,
+    modularity,
+    modularity_gain,
+    stream,
+)
+from tests.algorithms.running import answer
 from tests.graphs import from_networkx, karate, ring, two_triangles
 
 
@@ -50,25 +57,25 @@ def test_hit_rates(graph, best, k, free_rate):
 
 def test_communities_are_connected_after_both_phases():
     network = nx.barabasi_albert_graph(600, 2, seed=1)
-    found = run("tabu", from_networkx(network))
+    found = answer("tabu", from_networkx(network))
     assert found.sizes.max() > 3
     assert all(nx.is_connected(network.subgraph(community)) for community in found.communities)
 
 
 @pytest.mark.parametrize(("k", "expected"), [(1, 1), (2, 2), (6, 2)])
 def test_k_is_an_upper_bound(k, expected):
-    assert run("tabu", two_triangles(), k=k).n_communities == expected
+    assert answer("tabu", two_triangles(), k=k).n_communities == expected
 
 
 def test_one_sampled_move_is_a_random_walk():
-    assert modularity(karate(), run("tabu", karate(), k=4, neighbours=1).labels) < 0.3
+    assert modularity(karate(), answer("tabu", karate(), k=4, neighbours=1).labels) < 0.3
 
 
 def test_neighbours_without_k_is_refused():
     with pytest.raises(InputError, match="only with k"):
-        run("tabu", karate(), neighbours=10)
+        answer("tabu", karate(), neighbours=10)
 
 
 def test_nips_with_twenty_communities(reference_data):
     graph = read_graph(reference_data / "networks" / "nips2014_2015.edges.tsv")
-    assert modularity(graph, run("tabu", graph, k=20).labels) >= 0.85
+    assert modularity(graph, answer("tabu", graph, k=20).labels) >= 0.85

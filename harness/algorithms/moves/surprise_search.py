@@ -132,4 +132,7 @@ def _reheat(
     spread = math.sqrt((2 * start.inner_weight + 1) / len(labels))
     anneal(objective.graph, labels, slope, spread * np.geomspace(HOT, COLD, sweeps), stream)
     annealed = _climb(objective, labels, slope, 3, stream)
-    return annealed, objective.assess(splice(objective.graph, start.labels, annealed.labels, start.slope))
+    # Which regions are better depends on the slope, and the best mixture may lie between the two.
+    slopes = dict.fromkeys((start.slope, (start.slope + annealed.slope) / 2, annealed.slope))
+    mixtures = (splice(objective.graph, start.labels, annealed.labels, each) for each in slopes)
+    return annealed, _best(map(objective.assess, mixtures))
