@@ -1,0 +1,1 @@
+"""The published figures and claims, made again from shipped configs."""

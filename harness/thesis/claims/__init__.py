@@ -1,0 +1,1 @@
+"""What each source claims, measured and judged."""

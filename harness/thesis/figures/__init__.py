@@ -1,0 +1,1 @@
+"""The layout of each published figure. Draw them inside `paper_style`."""
