@@ -63,7 +63,7 @@ def _missing_answers(study: Study) -> Iterator[tuple[str, str]]:
     statuses = Counter(map(tuple, failed.to_numpy().tolist()))
     for index, curve in enumerate(study.curves):
         attempts, pending = int(study.attempts[index].sum()), int(study.pending[index].sum())
-        failures = (study.attempts[index] - study.successes[index]).sum(axis=1)
+        failures = study.failures[index]
         if failures.any():
             causes = ", ".join(f"{n:,} {status}" for (name, status), n in statuses.items() if name == curve)
             count = f"{int(failures.sum()):,} of {attempts:,} runs"
@@ -77,8 +77,9 @@ def _missing_answers(study: Study) -> Iterator[tuple[str, str]]:
 def _unscored(study: Study, column: str, title: str) -> Iterator[tuple[str, str]]:
     unscored = study.rows[study.rows["status"].isin(["ok"]) & study.rows[column].isna()]
     for curve, rows in unscored.groupby("curve", sort=False, observed=True):
-        notes = rows["notes"].dropna() if "notes" in rows else ()
-        reason = f" ({notes.iloc[0]})" if len(notes) else ""
+        notes = rows["notes"].dropna()
+        # A note lists the null columns before its reason.
+        reason = f" ({notes.iloc[0].split(': ', 1)[-1]})" if len(notes) else ""
         every = len(rows) == study.successes[study.curves.index(curve)].sum()
         effect = "it is not ranked" if every else "they rank as failures"
         yield curve, f"{title} cannot score {len(rows):,} of its answers{reason}, so {effect}."

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from harness.analysis.measures import PATH_ERROR, Manifest, Measure, declared_measures, numbers, path_error
+from harness.analysis.measures import Manifest, Measure, declared_measures, numbers, with_path_errors
 from harness.analysis.statistics import ratio
 from harness.analysis.study import Study, combinations, equals
 
@@ -43,7 +43,7 @@ def grids(study: Study, candidates: pd.DataFrame, manifest: Manifest) -> Iterato
         if rows.empty:
             continue
         if study.closed:
-            rows = rows.assign(**{PATH_ERROR.column: path_error(rows)})
+            rows = with_path_errors(rows)
         tuning = entry["tune"] or {}
         declared = {measure.column: measure for measure in declared_measures(manifest, study.closed)}
         choices = (declared.get(tuning.get("by") or entry["by"]), study.ranked_by)

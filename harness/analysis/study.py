@@ -11,13 +11,12 @@ import pandas as pd
 
 from harness.analysis import statistics, wording
 from harness.analysis.measures import (
-    PATH_ERROR,
     Manifest,
     Measure,
     declared_measures,
     numbers,
-    path_error,
     ranking_measure,
+    with_path_errors,
 )
 
 
@@ -102,6 +101,11 @@ class Study:
     def successes(self) -> np.ndarray:
         return self.count("status", "ok")
 
+    @cached_property
+    def failures(self) -> np.ndarray:
+        """The runs without an answer, by curve and level."""
+        return (self.attempts - self.successes).sum(axis=2)
+
     def estimate(self, measure: Measure) -> Estimate:
         scores = self.scores(measure.column)
         middle, margin = statistics.mean(scores), statistics.student_margin(scores)
@@ -173,7 +177,7 @@ def _study(label: str, rows: pd.DataFrame, order: list[str], manifest: Manifest)
     # The time at which a run was stopped is not the time that it needs.
     rows = rows.assign(seconds=np.where(equals(rows, "status", "ok"), numbers(rows, "seconds"), np.nan))
     if closed:
-        rows = rows.assign(**{PATH_ERROR.column: path_error(rows)})
+        rows = with_path_errors(rows)
         swept = sorted(swept, key=lambda key: key != "conversion")
     declared = declared_measures(manifest, closed)
     measures = [measure for measure in declared if np.isfinite(numbers(rows, measure.column)).any()]

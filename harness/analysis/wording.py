@@ -58,7 +58,7 @@ def where(key: str, values: Sequence[object], chosen: np.ndarray) -> str:
     """The chosen levels of a sweep, of which there is at least one: "at mu 0.1–0.4 and 0.6"."""
     unit = "%" * (key in PER_CENT)
     if not is_numeric(values):
-        return f"at {key} {listed([setting(values[place]) for place in np.flatnonzero(chosen)])}"
+        return f"at {key} {listed([setting(values[place]) for place in np.flatnonzero(chosen).tolist()])}"
     runs = stretches(chosen)
     if len(runs) > 3:
         first, last = setting(values[runs[0][0]]), setting(values[runs[-1][1]])

@@ -70,7 +70,7 @@ def _panel(study: Study, measures: list[Measure], stride: int, closed: bool) -> 
 
     n_parts = 3 if study.shape[2] > 1 else 1
     numeric = bool(study.swept) and is_numeric(study.x)
-    panel = {
+    panel: dict[str, Any] = {
         "axis": axis_title(study.swept[0]) if study.swept else "",
         "x": [study.x[level] for level in kept] if numeric else list(range(len(kept))),
         "names": None if numeric else [setting(study.x[level]) if study.swept else "" for level in kept],

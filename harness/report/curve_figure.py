@@ -39,7 +39,7 @@ def curve_panel(
     numeric = is_numeric(study.x)
     x = np.array(study.x, dtype=float) if numeric else np.arange(len(study.x))
     estimate = study.estimate(measure)
-    failed = (study.successes < study.attempts).any(axis=2)
+    failed = study.failures > 0
     stride = -(-len(x) // MOST_MARKERS)
     for index, curve in enumerate(study.curves):
         if curve not in looks:
@@ -48,7 +48,7 @@ def curve_panel(
         # Staggered, so that curves that coincide still show their markers; a lone point always has one.
         alone = np.isnan(np.r_[np.nan, y[:-1]]) & np.isnan(np.r_[y[1:], np.nan])
         marked = (np.arange(len(x)) % stride == index % stride) | alone
-        axes.plot(x, y, markevery=marked.tolist(), **style)
+        axes.plot(x, y, markevery=marked.tolist(), label=curve, **style)
         if failed[index].any():
             axes.plot(x[failed[index]], y[failed[index]], **{**style, "linestyle": "", "mfc": "white"})
         draw_band(axes, x, estimate.low[index], estimate.high[index], looks[curve].colour)
@@ -80,13 +80,12 @@ def _use_log_scale(axes: Axes, name: str, values: np.ndarray) -> None:
 def dot_panel(axes: Axes, study: Study, measure: Measure, looks: Mapping[str, Look]) -> None:
     """For a study without a sweep: a row for each curve in `looks`, with its mean and 95% interval."""
     estimate = study.estimate(measure)
-    failed = (study.successes < study.attempts).any(axis=(1, 2))
     for row, (curve, look) in enumerate(looks.items()):
         if curve in study.curves:
             index = study.curves.index(curve)
             middle, low, high = (values[index, 0] for values in estimate)
             axes.plot([low, high], [row, row], color=look.colour)
-            face = "white" if failed[index] else look.colour
+            face = "white" if study.failures[index, 0] else look.colour
             axes.plot(middle, row, **{**line_style(look), "markersize": 4.5, "mfc": face})
     axes.set_yticks(range(len(looks)), [fit(curve, 2, size=FONT_SIZE - 1) for curve in looks])
     axes.set_ylim(len(looks) - 0.4, -0.6)
@@ -105,11 +104,19 @@ def curve_figure(
     """A panel for each study. All are swept by the same one key, or none is swept."""
     everyone = list(studies.values())
     looks = {curve: look for curve, look in looks.items() if any(curve in one.curves for one in everyone)}
-    failures = any((one.successes < one.attempts).any() for one in everyone)
+    failures = any(one.failures.any() for one in everyone)
     note = f"{replicates_note(everyone)} {HOLLOW * failures}"
     n_columns = columns_for(len(studies))
     if swept := everyone[0].swept:
-        legend = {curve: Line2D([], [], **line_style(look)) for curve, look in looks.items()}
+        drawn = {
+            curve
+            for one in everyone
+            for curve in one.rows["curve"][one.rows[measure.column].notna()].unique()
+        }
+        legend = {
+            curve + " (no value)" * (curve not in drawn): Line2D([], [], **line_style(look))
+            for curve, look in looks.items()
+        }
         layout: dict[str, Any] = {
             "x_label": axis_title(swept[0]),
             "y_label": measure.title,

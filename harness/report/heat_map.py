@@ -7,6 +7,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
 from harness.analysis.grids import Grid
+from harness.analysis.winners import measure_name
 from harness.analysis.wording import number, setting
 from harness.report.sheet import sheet
 from harness.report.style import FAINT, FONT_SIZE, INK, RED, fit
@@ -48,7 +49,7 @@ def heat_map_panel(axes: Axes, grid: Grid) -> QuadMesh:
 def heat_map_figure(grid: Grid, caveat: str = "") -> Figure:
     note = "Framed: the point that tuning chose." if grid.chosen else "Framed: the best mean."
     figure, (panel,) = sheet(
-        [f"{grid.algorithm} on {grid.benchmark}: mean {grid.measure.title}"],
+        [f"{grid.algorithm} on {grid.benchmark}: mean {measure_name(grid.measure)}"],
         1,
         x_label=grid.parameters[0],
         y_label="".join(grid.parameters[1:]),
@@ -62,5 +63,5 @@ def heat_map_figure(grid: Grid, caveat: str = "") -> Figure:
     bar = figure.colorbar(
         heat_map_panel(panel, grid), cax=figure.add_axes((left + width - 0.11, bottom, 0.025, height))
     )
-    bar.outline.set_visible(False)  # type: ignore[operator]
+    bar.outline.set_visible(False)
     return figure

@@ -43,13 +43,22 @@ def why_ranked(outcome: Outcome, manifest: Manifest) -> str:
     """Which measure ranks a benchmark, and why."""
     if (measure := outcome.study.ranked_by) is None:
         return ""
-    if measure is PATH_ERROR:
+    if outcome.study.closed and measure.sees_truth:
         text = (
-            "Ranked by path error: at conversion c, (1 − c)·VI(I,E) + c·VI(E,F), less the least that any "
-            "partition can score. It asks for the known partition at each end, and only for a place on the "
-            "line in the middle, where no partition is known to be right. The gap alone would reward a "
-            "method that always answers I, and the verdict would reward those that maximise Surprise."
+            "Ranked by path error: at conversion c, (1 − c)·d(I,E) + c·d(E,F), less the least that any "
+            "partition can score. It asks for the known partition at each end, and only for a place between "
+            "I and F in the middle, where no partition is known to be right. The gap alone would reward a "
+            "method that always answers I, and the verdict would reward those that maximise Surprise. "
         )
+        if measure is PATH_ERROR:
+            text += (
+                "The distance d is VI over the joint entropy, by which one giant community is far from both."
+            )
+        else:
+            text += (
+                "The distance d is VI, which is lenient on one giant community near 50%; "
+                "with nmi among the metrics, a normalised distance is used that is not."
+            )
         if manifest["benchmarks"][outcome.study.label]["random_start"]:
             text += " Here I is the reference's answer on a random graph, which favours methods like it."
         return text
@@ -176,6 +185,10 @@ def _algorithm_details(entry: Mapping[str, Any]) -> list[str]:
         entry["by"]
         and " of ".join(filter(None, ("the best", listed(entry["best_of"], ALL)))) + f" by {entry['by']}",
         tuning and f"tuned by {tuning['by']} on {counted(tuning['replicates'], 'other replicate')}",
+        *(
+            f"chosen for {benchmark}: {', '.join(_settings(params))}"
+            for benchmark, params in (tuning["chosen"] if tuning else {}).items()
+        ),
         entry["told"] and "told the true number of communities",
     ]
     return [*_settings(entry["params"]), *filter(None, details)]

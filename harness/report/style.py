@@ -72,8 +72,10 @@ def paper_style() -> AbstractContextManager[None]:
     """Draw and save inside this. The user's own matplotlib settings neither reach in nor change."""
     import matplotlib
 
-    defaults = {key: value for key, value in matplotlib.rcParamsDefault.items() if key != "backend"}
-    return matplotlib.rc_context({**defaults, **RC})
+    settings: dict[Any, Any] = dict(matplotlib.rcParamsDefault)
+    settings.update(RC)
+    del settings["backend"]
+    return matplotlib.rc_context(settings)
 
 
 def fit(text: str, inches: float, lines: int = 1, size: float = FONT_SIZE) -> str:

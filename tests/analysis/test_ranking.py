@@ -3,8 +3,10 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
+from sklearn.metrics import mutual_info_score, normalized_mutual_info_score
 
-from harness.analysis.measures import path_error
+from harness.analysis.measures import with_path_errors
 from harness.analysis.ranking import rank
 from harness.analysis.study import studies
 from tests.results import ENDPOINTS, closed_table, failed, manifest_for, open_table, scored_table
@@ -93,7 +95,31 @@ def test_the_measure_sees_the_truth_and_scores_covers_if_any_does():
 
 def test_path_error_by_hand():
     rows = pd.DataFrame({"conversion": [0, 25, 50, 100], "vi_initial": 1, "vi_final": 4, "vi_endpoints": 4})
-    assert path_error(rows).tolist() == [1, 0.75, 0.5, 4]
+    assert with_path_errors(rows).path_error_nats.tolist() == [1, 0.75, 0.5, 4]
+
+
+def compared(name, first, second):
+    """The columns of one side, from scikit-learn, and VI over the joint entropy from its definition."""
+    joint = stats.entropy(np.unique(first * 100 + second, return_counts=True)[1])
+    vi = joint - mutual_info_score(first, second)
+    return {f"vi_{name}": vi, f"nmi_{name}": normalized_mutual_info_score(first, second), name: vi / joint}
+
+
+def test_collapsing_in_the_middle_of_the_path_does_not_pay():
+    initial, final = np.arange(64) // 16, np.arange(64) % 4
+    answers = {"giant": 0 * initial, "rough": np.where(np.arange(64) % 7, initial, np.arange(64) % 3 + 4)}
+    rows = pd.DataFrame(
+        compared("initial", initial, answer)
+        | compared("final", answer, final)
+        | compared("endpoints", initial, final)
+        for answer in answers.values()
+    )
+    table = (
+        closed_table(dict.fromkeys(answers)).query("conversion == 50").reset_index(drop=True).assign(**rows)
+    )
+    expected = (table.initial + table.final - table.endpoints) / 2
+    assert with_path_errors(table).path_error.tolist() == pytest.approx(expected.tolist())
+    assert ranking_of(table).curves == ["rough", "giant"]
 
 
 def test_answers_that_sit_on_the_line_for_free_rank_last():

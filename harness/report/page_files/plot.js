@@ -14,7 +14,8 @@ function fill(element, attributes, children) {
   return element;
 }
 
-const format = (value) => (value === null ? "–" : value.toLocaleString("en", { maximumSignificantDigits: 6 }));
+const format = (value) =>
+  value === null ? "–" : value.toLocaleString("en", { maximumSignificantDigits: 6 });
 
 const SHAPES = {
   o: "M-3.2,0a3.2,3.2 0 1 0 6.4,0a3.2,3.2 0 1 0-6.4,0",
@@ -32,12 +33,23 @@ const SHAPES = {
 
 function marker(look, x, y, { open = false, size = 1 } = {}) {
   const transform = `translate(${x},${y}) scale(${size})`;
-  return svg("path", { d: SHAPES[look.marker], transform, fill: open ? "#fff" : look.colour, stroke: look.colour });
+  return svg("path", {
+    d: SHAPES[look.marker],
+    transform,
+    fill: open ? "#fff" : look.colour,
+    stroke: look.colour,
+  });
 }
 
 function stroke(look, d) {
   const dashes = (look.dashes ?? []).map((length) => 1.7 * length).join(" ") || "none";
-  return svg("path", { d, fill: "none", stroke: look.colour, "stroke-width": look.width ?? 1.7, "stroke-dasharray": dashes });
+  return svg("path", {
+    d,
+    fill: "none",
+    stroke: look.colour,
+    "stroke-width": look.width ?? 1.7,
+    "stroke-dasharray": dashes,
+  });
 }
 
 function swatch(look) {
@@ -62,7 +74,9 @@ function ticks([low, high], log, count) {
     }
   } else {
     const rough = (high - low) / count;
-    const step = [1, 2, 5, 10].map((n) => n * 10 ** Math.floor(Math.log10(rough))).find((one) => one >= rough);
+    const step = [1, 2, 5, 10]
+      .map((n) => n * 10 ** Math.floor(Math.log10(rough)))
+      .find((one) => one >= rough);
     for (let place = 0; place <= count + 1; place++) found.push((Math.floor(low / step) + place) * step + 0);
   }
   const slack = log ? 0 : 1e-9 * (high - low);
@@ -82,7 +96,8 @@ function plot(figure, width, height, xAxis, yAxis, foot = 0) {
   const y = scale(yAxis.range, box.bottom - foot - 8, box.top + 6, yAxis.log);
   const label = [yAxis.title, xAxis.title].filter(Boolean).join(" against ");
   const root = svg("svg", { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": label });
-  const text = (content, attributes) => root.append(svg("text", { "text-anchor": "middle", ...attributes }, content));
+  const text = (content, attributes) =>
+    root.append(svg("text", { "text-anchor": "middle", ...attributes }, content));
   const rule = (colour, d) => root.append(svg("path", { d, stroke: colour }));
 
   for (const value of ticks(yAxis.range, yAxis.log, 6)) {
@@ -91,7 +106,10 @@ function plot(figure, width, height, xAxis, yAxis, foot = 0) {
   }
   for (const value of xAxis.names?.keys() ?? ticks(xAxis.range, xAxis.log, Math.max(width / 70, 5))) {
     rule("#5f6368", `M${x(value)},${box.bottom}v4`);
-    text(xAxis.names?.[value].slice(0, Math.max(inset / 3.5, 3)) ?? format(value), { x: x(value), y: box.bottom + 17 });
+    text(xAxis.names?.[value].slice(0, Math.max(inset / 3.5, 3)) ?? format(value), {
+      x: x(value),
+      y: box.bottom + 17,
+    });
   }
   rule("#5f6368", `M${box.left},${box.bottom}H${box.right}`);
   text(xAxis.title, { x: (box.left + box.right) / 2, y: height - 4 });
@@ -101,7 +119,8 @@ function plot(figure, width, height, xAxis, yAxis, foot = 0) {
 }
 
 function drawSeries({ root, box, x, y, drawable }, xs, [means, lows, highs], look, markerAt) {
-  const clamped = (value) => (drawable(value) ? Math.min(Math.max(y(value), box.top), box.bottom) : box.bottom);
+  const clamped = (value) =>
+    drawable(value) ? Math.min(Math.max(y(value), box.top), box.bottom) : box.bottom;
   let line = "";
   let band = "";
   means.forEach((mean, level) => {
@@ -114,7 +133,12 @@ function drawSeries({ root, box, x, y, drawable }, xs, [means, lows, highs], loo
       band += `M${corner(before, lows, -shift)}L${corner(level, lows, shift)} ${corner(level, highs, shift)} ${corner(before, highs, -shift)}z`;
     }
   });
-  const group = svg("g", { class: "series" }, svg("path", { d: band, fill: look.colour, opacity: 0.15 }), stroke(look, line));
+  const group = svg(
+    "g",
+    { class: "series" },
+    svg("path", { d: band, fill: look.colour, opacity: 0.15 }),
+    stroke(look, line),
+  );
   means.forEach((mean, level) => {
     const alone = !drawable(means[level - 1] ?? null) && !drawable(means[level + 1] ?? null);
     const style = look.marker && drawable(mean) && (markerAt(level) || (alone && {}));
@@ -140,7 +164,8 @@ function onHover({ root }, describe) {
   root.addEventListener("pointerleave", () => (tip.hidden = true));
 }
 
-const nearest = (distances) => distances.reduce((best, one, place) => (one < distances[best] ? place : best), 0);
+const nearest = (distances) =>
+  distances.reduce((best, one, place) => (one < distances[best] ? place : best), 0);
 
 // As onHover, with a rule at the nearest level; `describe(level)` gives the rows below its name.
 function onLevelHover(chart, panel, describe) {

@@ -17,10 +17,16 @@ for (const [name, look] of Object.entries(PATH_LOOKS)) look.colour = data.colour
 const shown = (benchmark) =>
   benchmark.curves.flatMap((curve, row) => (hidden.has(curve) ? [] : [{ look: data.curves[curve], row }]));
 
-const xAxisOf = (panel, log = panel.log) => ({ title: panel.axis, range: extent(panel.x, log), names: panel.names, log });
+const xAxisOf = (panel, log = panel.log) => ({
+  title: panel.axis,
+  range: extent(panel.x, log),
+  names: panel.names,
+  log,
+});
 
 function valueText([means, lows, highs], row, level) {
-  const interval = lows && lows[row][level] !== null ? ` (${format(lows[row][level])} to ${format(highs[row][level])})` : "";
+  const interval =
+    lows && lows[row][level] !== null ? ` (${format(lows[row][level])} to ${format(highs[row][level])})` : "";
   return format(means[row][level]) + interval;
 }
 
@@ -40,18 +46,34 @@ function addCharts(parent, kind, charts) {
 function curveChart(figure, width, panel, curves, values, yAxis, log) {
   // With nothing swept, each algorithm gets a place of its own on the x axis.
   const spread = !panel.axis;
-  const xAxis = spread ? { title: "", range: extent(curves.map((_, place) => place)), names: curves.map(({ look }) => look.name) } : xAxisOf(panel, log);
+  const xAxis = spread
+    ? {
+        title: "",
+        range: extent(curves.map((_, place) => place)),
+        names: curves.map(({ look }) => look.name),
+      }
+    : xAxisOf(panel, log);
   const chart = plot(figure, width, Math.min(0.75 * width, 340), xAxis, yAxis);
   const stride = Math.ceil(panel.x.length / MOST_MARKERS);
   curves.forEach(({ look, row }, place) => {
-    const markerAt = (level) => (failuresText(panel, row, level) ? { open: true } : level % stride === row % stride && {});
-    drawSeries(chart, spread ? [place] : panel.x, values.map((part) => part[row]), look, markerAt);
+    const markerAt = (level) =>
+      failuresText(panel, row, level) ? { open: true } : level % stride === row % stride && {};
+    drawSeries(
+      chart,
+      spread ? [place] : panel.x,
+      values.map((part) => part[row]),
+      look,
+      markerAt,
+    );
   });
   const rows = (level) =>
     [...curves]
       .sort((a, b) => (values[0][b.row][level] ?? -1e300) - (values[0][a.row][level] ?? -1e300))
       .slice(0, MOST_TIP_ROWS)
-      .map(({ look, row }) => [swatch(look), `${look.name}: ${valueText(values, row, level)}${failuresText(panel, row, level)}`]);
+      .map(({ look, row }) => [
+        swatch(look),
+        `${look.name}: ${valueText(values, row, level)}${failuresText(panel, row, level)}`,
+      ]);
   if (spread) onHover(chart, () => rows(0));
   else onLevelHover(chart, panel, rows);
 }
@@ -69,15 +91,29 @@ function drawCurves(parent, benchmark) {
   });
   parent.append(html("label", {}, "Measure ", menu));
   const { title, unit } = benchmark.measures[chosen];
-  const means = benchmark.panels.flatMap((panel) => curves.flatMap(({ row }) => panel.values[chosen][0][row]));
+  const means = benchmark.panels.flatMap((panel) =>
+    curves.flatMap(({ row }) => panel.values[chosen][0][row]),
+  );
   const yAxis = { title, range: unit ? [0, 1] : extent(means) };
-  const draw = (panel) => (figure, width) => curveChart(figure, width, panel, curves, panel.values[chosen], yAxis);
-  addCharts(parent, "", benchmark.panels.map((panel) => [panel.title, draw(panel)]));
+  const draw = (panel) => (figure, width) =>
+    curveChart(figure, width, panel, curves, panel.values[chosen], yAxis);
+  addCharts(
+    parent,
+    "",
+    benchmark.panels.map((panel) => [panel.title, draw(panel)]),
+  );
 }
 
 function pathChart(figure, width, panel, row, top) {
   const STRIP = 10;
-  const chart = plot(figure, width, 250, xAxisOf(panel, false), { title: "VI (nats)", range: [0, top] }, STRIP);
+  const chart = plot(
+    figure,
+    width,
+    250,
+    xAxisOf(panel, false),
+    { title: "VI (nats)", range: [0, top] },
+    STRIP,
+  );
   const size = Math.min(Math.max(width / panel.x.length / 6, 0.55), 1);
   const stride = Math.ceil(panel.x.length / 200);
   for (const [name, look] of Object.entries(PATH_LOOKS)) {
@@ -89,7 +125,9 @@ function pathChart(figure, width, panel, row, top) {
   const below = places.map(() => chart.box.bottom);
   data.verdicts.forEach(([, colour], verdict) => {
     const boxes = panel.verdicts[verdict][row].map((share, level) =>
-      share ? `M${edge(level, -1)},${below[level]}H${edge(level, 1)}V${(below[level] -= STRIP * share)}H${edge(level, -1)}z` : "",
+      share
+        ? `M${edge(level, -1)},${below[level]}H${edge(level, 1)}V${(below[level] -= STRIP * share)}H${edge(level, -1)}z`
+        : "",
     );
     chart.root.append(svg("path", { d: boxes.join(""), fill: colour }));
   });
@@ -99,7 +137,10 @@ function pathChart(figure, width, panel, row, top) {
       return share ? [share === 1 ? name : `${name} ${Math.round(100 * share)}%`] : [];
     });
     return [
-      ...Object.entries(PATH_LOOKS).map(([name, look]) => [swatch(look), `${look.name}: ${valueText(panel.path[name], row, level)}`]),
+      ...Object.entries(PATH_LOOKS).map(([name, look]) => [
+        swatch(look),
+        `${look.name}: ${valueText(panel.path[name], row, level)}`,
+      ]),
       [`Verdict: ${verdicts.join(", ") || "none"}${failuresText(panel, row, level)}`],
     ];
   });
@@ -107,24 +148,42 @@ function pathChart(figure, width, panel, row, top) {
 
 function drawPaths(parent, benchmark) {
   if (!benchmark.panels[0].path) return;
-  const keys = [...Object.values(PATH_LOOKS), ...data.verdicts.map(([name, colour]) => ({ name, colour, width: 10 }))];
-  parent.append(html("div", { class: "key" }, ...keys.map((look) => html("span", {}, swatch(look), look.name))));
+  const keys = [
+    ...Object.values(PATH_LOOKS),
+    ...data.verdicts.map(([name, colour]) => ({ name, colour, width: 10 })),
+  ];
+  parent.append(
+    html("div", { class: "key" }, ...keys.map((look) => html("span", {}, swatch(look), look.name))),
+  );
   const curves = shown(benchmark);
   for (const panel of benchmark.panels) {
     const means = Object.values(panel.path).flatMap(([mean]) => curves.flatMap(({ row }) => mean[row]));
     const [, top] = extent([0, ...means]);
     const title = (look) => [look.name, panel.title].filter(Boolean).join(", ");
-    addCharts(parent, "small", curves.map(({ look, row }) => [title(look), (figure, width) => pathChart(figure, width, panel, row, top)]));
+    addCharts(
+      parent,
+      "small",
+      curves.map(({ look, row }) => [
+        title(look),
+        (figure, width) => pathChart(figure, width, panel, row, top),
+      ]),
+    );
   }
 }
 
 function costChart(figure, width, points, title) {
-  const [fastest, slowest] = extent(points.map(([, seconds]) => seconds), true);
+  const [fastest, slowest] = extent(
+    points.map(([, seconds]) => seconds),
+    true,
+  );
   const [low, high] = extent(points.map(([, , score]) => score));
   const xAxis = { title: "CPU seconds a run", range: [fastest / 1.3, slowest * 1.3], log: true };
   const yAxis = { title, range: [low - 0.06 * (high - low), high + 0.06 * (high - low)] };
   const chart = plot(figure, width, Math.min(0.75 * width, 340), xAxis, yAxis);
-  const places = points.map(([, seconds, score]) => [chart.x(Math.max(seconds, xAxis.range[0])), chart.y(score)]);
+  const places = points.map(([, seconds, score]) => [
+    chart.x(Math.max(seconds, xAxis.range[0])),
+    chart.y(score),
+  ]);
   const taken = places.map(([x, y]) => [x - 4, x + 4, y]);
   points.forEach(([curve], place) => {
     const [x, y] = places[place];
@@ -133,28 +192,56 @@ function costChart(figure, width, points, title) {
     // A name is written only where it covers nothing; the others show when pointed at.
     const length = 7 * look.name.length;
     const free = (start) =>
-      start > chart.box.left && start + length < width && taken.every(([from, to, at]) => Math.abs(at - y) > 11 || to < start || from > start + length);
+      start > chart.box.left &&
+      start + length < width &&
+      taken.every(([from, to, at]) => Math.abs(at - y) > 11 || to < start || from > start + length);
     const start = [x + 9, x - 9 - length].find(free);
     if (start === undefined) return;
     taken.push([start, start + length, y]);
-    chart.root.append(svg("text", start > x ? { x: x + 9, y: y + 4 } : { x: x - 9, y: y + 4, "text-anchor": "end" }, look.name));
+    chart.root.append(
+      svg(
+        "text",
+        start > x ? { x: x + 9, y: y + 4 } : { x: x - 9, y: y + 4, "text-anchor": "end" },
+        look.name,
+      ),
+    );
   });
   onHover(chart, (x, y) => {
-    const [curve, seconds, score] = points[nearest(places.map((place) => Math.hypot(place[0] - x, place[1] - y)))];
-    return [[swatch(data.curves[curve]), html("b", {}, data.curves[curve].name)], [`${title}: ${format(score)}`], [`CPU seconds: ${format(seconds)}`]];
+    const [curve, seconds, score] =
+      points[nearest(places.map((place) => Math.hypot(place[0] - x, place[1] - y)))];
+    return [
+      [swatch(data.curves[curve]), html("b", {}, data.curves[curve].name)],
+      [`${title}: ${format(score)}`],
+      [`CPU seconds: ${format(seconds)}`],
+    ];
   });
 }
 
 function drawCosts(parent, benchmark) {
   const charts = [];
-  const points = benchmark.costs.filter(([curve, seconds, score]) => !hidden.has(curve) && seconds !== null && score !== null);
+  const points = benchmark.costs.filter(
+    ([curve, seconds, score]) => !hidden.has(curve) && seconds !== null && score !== null,
+  );
   if (points.length) {
-    charts.push(["Quality against time", (figure, width) => costChart(figure, width, points, benchmark.measures[0].title)]);
+    charts.push([
+      "Quality against time",
+      (figure, width) => costChart(figure, width, points, benchmark.measures[0].title),
+    ]);
   }
   if (benchmark.scaling) {
     const [curves, [seconds]] = [shown(benchmark), benchmark.scaling.values];
-    const yAxis = { title: "CPU seconds a run", range: extent(curves.flatMap(({ row }) => seconds[0][row]), true), log: true };
-    charts.push(["Time against size", (figure, width) => curveChart(figure, width, benchmark.scaling, curves, seconds, yAxis, true)]);
+    const yAxis = {
+      title: "CPU seconds a run",
+      range: extent(
+        curves.flatMap(({ row }) => seconds[0][row]),
+        true,
+      ),
+      log: true,
+    };
+    charts.push([
+      "Time against size",
+      (figure, width) => curveChart(figure, width, benchmark.scaling, curves, seconds, yAxis, true),
+    ]);
   }
   if (charts.length) addCharts(parent, "", charts);
   else parent.append(html("p", {}, "There are no timed answers to show."));
@@ -172,7 +259,9 @@ function drawAll() {
 }
 
 function addToggles() {
-  const buttons = data.curves.map((look) => html("button", { "aria-pressed": true }, swatch(look), look.name));
+  const buttons = data.curves.map((look) =>
+    html("button", { "aria-pressed": true }, swatch(look), look.name),
+  );
   const show = (curves, visible) => {
     for (const curve of curves) {
       hidden[visible ? "delete" : "add"](curve);
@@ -180,13 +269,16 @@ function addToggles() {
     }
     drawAll();
   };
-  buttons.forEach((button, curve) => button.addEventListener("click", () => show([curve], hidden.has(curve))));
+  buttons.forEach((button, curve) =>
+    button.addEventListener("click", () => show([curve], hidden.has(curve))),
+  );
   const all = html("button", {}, "All / none");
   all.addEventListener("click", () => show(buttons.keys(), hidden.size > 0));
   document.getElementById("toggles").append(...buttons, ...(buttons.length > 3 ? [all] : []));
 }
 
-for (const name of document.querySelectorAll("[data-look]")) name.prepend(swatch(data.curves[name.dataset.look]));
+for (const name of document.querySelectorAll("[data-look]"))
+  name.prepend(swatch(data.curves[name.dataset.look]));
 addToggles();
 drawAll();
 let drawnWidth = innerWidth;
