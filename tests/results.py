@@ -85,7 +85,7 @@ def closed_table(lapses, replicates=1, benchmark="closed", step=10, noise=0.0):
     lost = table["conversion"].between(first, last).to_numpy()
     gap = lost * (1 + noise * np.random.default_rng(0).normal(size=len(table)))
     along = np.where(lost, table["conversion"] / 100, table["conversion"] >= 50)
-    return table.assign(
+    table = table.assign(
         vi_initial=ENDPOINTS * along + gap / 2,
         vi_final=ENDPOINTS * (1 - along) + gap / 2,
         vi_endpoints=ENDPOINTS,
@@ -97,6 +97,13 @@ def closed_table(lapses, replicates=1, benchmark="closed", step=10, noise=0.0):
         verdict=np.where(lost, "suboptimal", "consistent"),
         n_communities=pd.array(np.where(lost & (how == "merge"), 1, 16), dtype="Int64"),
     )
+    return with_nmi(table)
+
+
+def with_nmi(table):
+    """As if every joint entropy were 2·ENDPOINTS."""
+    distances = {side: table[f"vi_{side}"] / (2 * ENDPOINTS) for side in ("initial", "final", "endpoints")}
+    return table.assign(**{f"nmi_{side}": 2 * (1 - d) / (2 - d) for side, d in distances.items()})
 
 
 def failed(table, chosen, status="timeout", error="stopped after 1 s"):

@@ -31,7 +31,6 @@ class Measure:
 
 POSITIVE = (0.0, math.inf)
 PATH_ERROR = Measure("path_error", "Path error", False, POSITIVE, sees_truth=True)
-PATH_ERROR_NATS = Measure("path_error_nats", "Path error in nats", False, POSITIVE, sees_truth=True)
 GAP = Measure("vi_gap", "Gap from the line (nats)", None, POSITIVE, sees_truth=True)
 COMMUNITIES = Measure("n_communities", "Communities found", None, POSITIVE)
 SECONDS = Measure("seconds", "CPU seconds", None, POSITIVE)
@@ -53,21 +52,16 @@ def with_path_errors(rows: pd.DataFrame) -> pd.DataFrame:
 
     The distance d is VI over the joint entropy, a metric that follows from NMI. By plain VI one giant
     community lies midway between I and F, so a method would gain by collapsing where the task is hardest.
-    That form is only for tables without NMI.
     """
     converted = numbers(rows, "conversion") / 100
     weights = np.array([1 - converted, converted, -np.minimum(converted, 1 - converted)])
-    vi, nmi = (
-        np.array([numbers(rows, f"{name}_{side}") for side in ("initial", "final", "endpoints")])
-        for name in ("vi", "nmi")
-    )
-    distances = {PATH_ERROR.column: 2 * (1 - nmi) / (2 - nmi), PATH_ERROR_NATS.column: vi}
-    return rows.assign(**{name: np.maximum((weights * d).sum(axis=0), 0) for name, d in distances.items()})
+    nmi = np.array([numbers(rows, f"nmi_{side}") for side in ("initial", "final", "endpoints")])
+    return rows.assign(path_error=np.maximum((weights * 2 * (1 - nmi) / (2 - nmi)).sum(axis=0), 0))
 
 
 def declared_measures(manifest: Manifest, closed: bool) -> list[Measure]:
     """In the config's order. On a closed benchmark, one that compares has a column for each end."""
-    measures = [PATH_ERROR, PATH_ERROR_NATS, GAP] if closed else []
+    measures = [PATH_ERROR, GAP] if closed else []
     for name, metric in manifest["metrics"].items():
         low, high = metric["bounds"]
         bounds = (-math.inf if low is None else low, math.inf if high is None else high)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from harness.analysis import statistics
-from harness.analysis.measures import PATH_ERROR, PATH_ERROR_NATS, Measure
+from harness.analysis.measures import PATH_ERROR, Measure
 from harness.analysis.ranking import Ranking, contest
 from harness.analysis.study import Study
 from harness.analysis.wording import counted, is_numeric, listed, number
@@ -14,7 +14,7 @@ MOST_LEADS = 4
 
 
 def measure_name(measure: Measure) -> str:
-    return measure.title.lower() if measure in (PATH_ERROR, PATH_ERROR_NATS) else measure.title
+    return measure.title.lower() if measure is PATH_ERROR else measure.title
 
 
 def winner(ranking: Ranking) -> str:

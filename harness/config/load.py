@@ -48,6 +48,8 @@ def load_experiment(config: Config, overrides: Overrides = (), *, quick: bool = 
     algorithms = tuple(map(section.entry, section.nodes))
     nodes = fields["benchmarks"].value
     benchmarks = tuple(read_benchmark(label, node, section, quick) for label, node in nodes.items())
+    if any(benchmark.closed for benchmark in benchmarks):  # their ranking follows from NMI
+        metrics.setdefault("nmi", Code.built_in("metric", "nmi"))
     replicates = setting(fields, "replicates", Count, 1)
     settings = {
         "name": _name(fields["name"]) + ("-quick" if quick else ""),

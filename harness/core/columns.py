@@ -29,4 +29,4 @@ LAST = {"notes": "string", "network_id": "string", "partition_id": "string"}
 
 def is_reserved(name: str) -> bool:
     fixed = BEFORE_SWEEP | BEFORE_GRID | BEFORE_SCORES | CLOSED | LAST
-    return name in fixed or name.startswith(("param_", "network_"))
+    return name in fixed or name == "path_error" or name.startswith(("param_", "network_"))

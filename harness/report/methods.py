@@ -43,22 +43,14 @@ def why_ranked(outcome: Outcome, manifest: Manifest) -> str:
     """Which measure ranks a benchmark, and why."""
     if (measure := outcome.study.ranked_by) is None:
         return ""
-    if outcome.study.closed and measure.sees_truth:
+    if measure is PATH_ERROR:
         text = (
             "Ranked by path error: at conversion c, (1 − c)·d(I,E) + c·d(E,F), less the least that any "
             "partition can score. It asks for the known partition at each end, and only for a place between "
             "I and F in the middle, where no partition is known to be right. The gap alone would reward a "
             "method that always answers I, and the verdict would reward those that maximise Surprise. "
+            "The distance d is VI over the joint entropy, by which one giant community is far from both."
         )
-        if measure is PATH_ERROR:
-            text += (
-                "The distance d is VI over the joint entropy, by which one giant community is far from both."
-            )
-        else:
-            text += (
-                "The distance d is VI, which is lenient on one giant community near 50%; "
-                "with nmi among the metrics, a normalised distance is used that is not."
-            )
         if manifest["benchmarks"][outcome.study.label]["random_start"]:
             text += " Here I is the reference's answer on a random graph, which favours methods like it."
         return text

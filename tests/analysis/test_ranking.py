@@ -9,7 +9,7 @@ from sklearn.metrics import mutual_info_score, normalized_mutual_info_score
 from harness.analysis.measures import with_path_errors
 from harness.analysis.ranking import rank
 from harness.analysis.study import studies
-from tests.results import ENDPOINTS, closed_table, failed, manifest_for, open_table, scored_table
+from tests.results import ENDPOINTS, closed_table, failed, manifest_for, open_table, scored_table, with_nmi
 
 
 def ranking_of(table, metrics=("nmi",)):
@@ -95,7 +95,9 @@ def test_the_measure_sees_the_truth_and_scores_covers_if_any_does():
 
 def test_path_error_by_hand():
     rows = pd.DataFrame({"conversion": [0, 25, 50, 100], "vi_initial": 1, "vi_final": 4, "vi_endpoints": 4})
-    assert with_path_errors(rows).path_error_nats.tolist() == [1, 0.75, 0.5, 4]
+    assert (2 * ENDPOINTS * with_path_errors(with_nmi(rows)).path_error).tolist() == pytest.approx(
+        [1, 0.75, 0.5, 4]
+    )
 
 
 def compared(name, first, second):
@@ -126,7 +128,7 @@ def test_answers_that_sit_on_the_line_for_free_rank_last():
     table = closed_table({"stubborn": None, "giant": None, "honest": (40, 60, "split")})
     table.loc[table.curve == "stubborn", ["vi_initial", "vi_final"]] = 0, ENDPOINTS
     table.loc[table.curve == "giant", ["vi_initial", "vi_final"]] = 0.51 * ENDPOINTS
-    assert ranking_of(table).curves[0] == "honest"
+    assert ranking_of(with_nmi(table)).curves[0] == "honest"
 
 
 def test_bars_join_the_longest_runs_without_a_difference():

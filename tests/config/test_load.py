@@ -146,7 +146,7 @@ def test_extends_merges_mappings_replaces_lists_and_removes_with_false():
     """)
     (benchmark,) = experiment.benchmarks
     params = benchmark.points[0].call.params
-    assert (experiment.name, experiment.seed, list(experiment.metrics)) == ("c", 2012, ["ari"])
+    assert (experiment.name, experiment.seed, list(experiment.metrics)) == ("c", 2012, ["ari", "nmi"])
     assert (benchmark.levels, params["largest"], params["pielou"], params["nodes"]) == (
         (0, 50),
         200,
