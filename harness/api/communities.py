@@ -1,0 +1,153 @@
+"""The communities of the user's own network, in this process: finding, scoring and explaining them."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Hashable, Iterable, Mapping
+from contextlib import ExitStack
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from annotated_types import Ge
+
+from harness.api.methods import Method, Use
+from harness.core.answers import as_communities
+from harness.core.errors import InputError
+from harness.core.graph import Graph
+from harness.core.network import Network
+from harness.core.parameters import Parameter
+from harness.core.partition import Communities
+from harness.core.resources import using_threads
+from harness.formats.objects import as_graph
+from harness.formats.partitions import read_communities
+from harness.metrics import METRICS, scoring
+from harness.plugins.functions import find_code
+
+if TYPE_CHECKING:
+    from harness.api.meaning import Meaning
+
+_SEED = Parameter("seed", Annotated[int, Ge(0)], 0)
+_JOBS = Parameter("jobs", Annotated[int | None, Ge(1)], None)
+SILHOUETTE_STEPS = 10**8  # nodes × edges; about a second
+
+
+def detect(
+    graph: Any,
+    algorithm: Use = "scluster",
+    *,
+    seed: int = 0,
+    cut: Use | None = None,
+    jobs: int | None = None,
+    weighted: bool = True,
+    **params: Any,
+) -> Communities:
+    """A `Partition` or a `Cover`: `.communities` has the graph's own names, and `.labels` its node order.
+
+    Args:
+        graph: A `Graph`, a file, a dataset's name, a networkx or igraph graph, a scipy sparse matrix or a
+            pandas table of edges.
+        algorithm: A name from `harness list`, a function, or "file.py:function".
+        cut: The measure that picks a level of a hierarchy; by default the method's usual level.
+        jobs: Threads for a method that can use them; all cores by default. It never changes the answer.
+        weighted: False drops the graph's weights.
+        params: The algorithm's own, and `overlapping=True` for a function that returns a cover.
+    """
+    method = Method.of(algorithm, {**params, "cut": cut})
+    own = load_network(graph, weighted=weighted).graph
+    with using_threads(_JOBS.check(jobs)):
+        return method.communities(own, method.run(own, _SEED.check(seed)))
+
+
+def score(
+    graph: Any,
+    partition: Any,
+    *,
+    truth: Any = None,
+    metrics: Use | Iterable[Use] | None = None,
+    overlapping: bool = False,
+    weighted: bool = True,
+) -> dict[str, float | None]:
+    """Each measure's value, or None where it is undefined, as most are for a cover.
+
+    Args:
+        partition, truth: What `detect` gives, labels in node order, a mapping from node to label, node
+            sets, a file, or the name of a node attribute.
+        metrics: Names or functions. By default all built-in ones, but `silhouette` only on a small graph.
+        overlapping: Whether node sets or files may put a node in several communities, or in none.
+        weighted: False drops the graph's weights.
+    """
+    network = load_network(graph, truth, weighted=weighted, overlapping=overlapping)
+    return score_network(network, communities_of(partition, network.graph, overlapping), metrics).values
+
+
+def enrich(
+    partition: Any,
+    annotations: str | PathLike[str] | Mapping[str, Iterable[Hashable]],
+    *,
+    background: str | PathLike[str] | Collection[Hashable] = "annotated",
+    overlapping: bool = False,
+    term_column: str | None = None,
+    draws: int = 999,
+    seed: int = 0,
+) -> Meaning:
+    """Which terms each community is enriched in (`.table`), and how alike its members are (`.coherence`).
+
+    Args:
+        partition: What `detect` gives, a file, a mapping from node to label, or node sets.
+        annotations: A GMT file, a node–term table, or a mapping from each term to its nodes.
+        background: "annotated", the nodes with a term; "nodes", all of them; or names, or a file of names.
+        term_column: The heading of the terms, in a table where several columns might hold them.
+        draws: Random groups of each size that coherence is held against; 0 leaves coherence out.
+    """
+    from harness.api.meaning import explain
+
+    draws = Parameter("draws", Annotated[int, Ge(0)], 0).check(draws)
+    return explain(partition, annotations, background, overlapping, term_column, draws, _SEED.check(seed))
+
+
+def load_network(
+    source: Any, truth: Any = None, *, weighted: bool = True, overlapping: bool = False
+) -> Network:
+    """A graph with its truth. A dataset has its own, unless one is given; a file of that name comes first."""
+    network = None
+    if isinstance(source, str) and not Path(source).is_file():
+        from harness.benchmarks.datasets import DATASETS, load_dataset
+
+        if (name := source.lower()) in DATASETS:
+            network = load_dataset(name, overlapping and name == "cyc2008")
+        elif not Path(source).exists():
+            raise InputError(f"there is no such file, nor is it a dataset ({', '.join(DATASETS)})", source)
+    graph = as_graph(network.graph if network else source, weighted=weighted)
+    if truth is not None:
+        return Network(graph, communities_of(truth, graph, overlapping))
+    return replace(network, graph=graph) if network else Network(graph)
+
+
+def communities_of(value: Any, graph: Graph, overlapping: bool) -> Communities:
+    if not isinstance(value, str | PathLike):
+        return as_communities(value, graph.names, overlapping=overlapping).named(graph.node_names)
+    # Programs that read an edge list never learn of isolated nodes.
+    isolated = () if overlapping else (graph.degrees == 0).nonzero()[0].tolist()
+    return read_communities(
+        value, graph.names, attributes=graph.attributes, overlapping=overlapping, may_omit=isolated
+    )
+
+
+def score_network(
+    network: Network, communities: Communities, metrics: Use | Iterable[Use] | None
+) -> scoring.Scores:
+    graph, truth = network.graph, network.truth
+    if metrics is None:
+        usual = [metric for metric in METRICS.values() if truth is not None or not metric.sees_truth]
+        if graph.n_nodes * graph.n_edges <= SILHOUETTE_STEPS:
+            return scoring.score(graph, communities, usual, truth)
+        quick = scoring.score(graph, communities, [m for m in usual if m.name != "silhouette"], truth)
+        reason = {"silhouette": "it is slow at this size, so it is computed only when named"}
+        return scoring.Scores({m.name: quick.values.get(m.name) for m in usual}, quick.reasons | reason)
+    with ExitStack() as stack:
+        uses = [metrics] if isinstance(metrics, str) or callable(metrics) else metrics
+        named = [stack.enter_context(find_code("metric", use, Path.cwd()).loaded()) for use in uses]
+        if truth is None and (blind := [metric.name for metric in named if metric.sees_truth]):
+            raise InputError(f"{blind[0]} compares with a truth, and none was given")
+        return scoring.score(graph, communities, named, truth)

@@ -1,0 +1,135 @@
+"""The verb that holds communities against annotations."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
+
+from harness.cli import network_options as shared
+from harness.cli.printing import print_table, say
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from harness.api.meaning import Meaning
+
+LEVEL = 0.05
+SHOWN = 20
+
+
+def enrich(
+    partition: Annotated[Path, Argument(help="A file of communities, such as a .tsv from `harness detect`.")],
+    annotations: Annotated[Path, Argument(help="A GMT file, or a table of nodes and their terms.")],
+    background: Annotated[
+        str, Option(metavar="WHAT", help="annotated (nodes with a term), nodes (all), or a file of names.")
+    ] = "annotated",
+    term_column: Annotated[str | None, Option(metavar="HEADING", help="Which column has the terms.")] = None,
+    draws: Annotated[
+        int, Option(min=0, metavar="N", help="Random groups to hold coherence against; 0 for none.")
+    ] = 999,
+    seed: shared.Seed = 0,
+    overlapping: shared.Overlapping = False,
+    out: shared.Out = None,
+    overwrite: shared.Overwrite = False,
+    no_figures: shared.NoFigures = False,
+    as_json: shared.AsJson = False,
+) -> None:
+    """Find which terms each community is enriched in."""
+    from harness.api import communities
+    from harness.api.meaning import table_csv
+    from harness.api.output_folder import OutputFolder, figure_names, short_name
+
+    name = short_name(partition)
+    tests, coherence, picture = f"{name}.enrichment.csv", f"{name}.coherence.csv", f"{name}.enrichment"
+    names = [tests, *[coherence] * bool(draws), *figure_names(picture) * (not no_figures)]
+    folder = OutputFolder.claim(out, f"enrich-{name}", names, overwrite)
+    meaning = communities.enrich(
+        partition,
+        annotations,
+        background=background,
+        overlapping=overlapping,
+        term_column=term_column,
+        draws=draws,
+        seed=seed,
+    )
+    folder.write(tests, table_csv(meaning.table))
+    if meaning.coherence is not None:
+        folder.write(coherence, table_csv(meaning.coherence))
+    method = (
+        f"{meaning.n_tests:,} one-sided hypergeometric tests against {meaning.background}; "
+        "q is by Benjamini and Hochberg, over all of them."
+    )
+    if not no_figures and len(meaning.table):
+        from harness.report.enrichment_figure import enrichment_figure
+        from harness.report.sheet import save
+        from harness.report.style import paper_style
+
+        with paper_style():
+            figure = enrichment_figure(meaning.table, LEVEL, f"{name}: enriched terms [community]", method)
+        save(figure, folder.figure_stem(picture))
+    if as_json:
+        print(shared.json_text({**_summary(meaning), "files": folder.written}))
+        return
+    _print_meaning(meaning, partition, annotations, method)
+    say(f"\nTable:   {folder.written[0]}")
+    for path in folder.written[1:]:
+        if path.suffix in (".csv", ".png"):
+            say(f"{'Table: ' if path.suffix == '.csv' else 'Figure:'}  {path}")
+
+
+def _summary(meaning: Meaning) -> dict[str, Any]:
+    def records(table: pd.DataFrame) -> list[dict[str, Any]]:
+        return table.astype(object).where(table.notna(), None).to_dict("records")
+
+    return {
+        "n_communities": meaning.communities.n_communities,
+        "n_tests": meaning.n_tests,
+        "background": meaning.background,
+        "unmatched": meaning.unmatched,
+        "notes": meaning.notes,
+        "enrichment": records(meaning.table),
+        "coherence": None if meaning.coherence is None else records(meaning.coherence),
+    }
+
+
+def _print_meaning(meaning: Meaning, partition: Path, annotations: Path, method: str) -> None:
+    from harness.core.errors import some_of
+
+    found, table = meaning.communities, meaning.table
+    say(f"{partition}: {found.n_nodes:,} nodes, {found.n_communities:,} communities")
+    notes = list(meaning.notes)
+    if unmatched := meaning.unmatched:
+        notes.append(f"names that match no node: {len(unmatched):,} ({some_of(unmatched)})")
+    say(f"{annotations}: {'; '.join(notes) or 'every name matches a node'}")
+    say(f"\n{method}")
+    significant = table[table["q"] <= LEVEL]
+    best = significant.drop_duplicates("community")
+    say(f"Enriched at q ≤ {LEVEL}: {len(significant):,} terms, in {len(best):,} of the communities.")
+    if len(best):
+        say(f"\nEach one's best term{f', for the first {SHOWN}' * (len(best) > SHOWN)}")
+        print_table(
+            ("community", "size", "with term", "of all", "fold", "p", "q", "term"),
+            (
+                (
+                    *(row.label, row.community_size, row.overlap, row.term_size, f"{row.fold:,.1f}"),
+                    *(_small(row.log10_p), _small(row.log10_q), row.term),
+                )
+                for row in best.head(SHOWN).itertuples()
+            ),
+        )
+    if meaning.coherence is not None and len(tested := meaning.coherence.dropna()):
+        say(
+            "\nCoherence (the mean Jaccard similarity of members' terms) "
+            f"averages {tested['coherence'].mean():.3f}, "
+            f"against {tested['random_mean'].mean():.3f} in random groups. It beats them in "
+            f"{(tested['p'] <= LEVEL).sum():,} of {len(tested):,} communities (p ≤ {LEVEL}, uncorrected)."
+        )
+
+
+def _small(log10_value: float) -> str:
+    """A p-value may be too small for a float."""
+    from decimal import Decimal
+
+    return f"{Decimal(10) ** Decimal(log10_value):.1e}"
