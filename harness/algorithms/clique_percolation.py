@@ -34,6 +34,7 @@ PALLA_2005 = Citation(
 @Algorithm(
     weighted=False,
     overlapping=True,
+    k_counts_groups=False,
     libraries=("igraph",),
     citations=(PALLA_2005,),
     cost="O(m^(k/2)) at worst; far less on sparse graphs",

@@ -80,6 +80,10 @@ def points_of(
         given = constant | combination
         values = {name: value for name, (_, _, value, _) in given.items()}
         told = [name for name in values if code.kind == "algorithm" and values[name] == TOLD]
+        if told and type(code) is Code and not (told == ["k"] and component.k_counts_groups):
+            raise given[told[0]][0].error(
+                f"{code.name}'s {told[0]} is not a number of groups, so it cannot be `truth`"
+            )
         try:
             params = component.check(values | dict.fromkeys(told, 2)) | dict.fromkeys(told, TOLD)
         except ParameterError as error:

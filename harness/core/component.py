@@ -73,6 +73,7 @@ class Algorithm(Component):
     Attributes:
         weighted: Whether it uses weights. If not, it is given the graph without them.
         overlapping: Whether its communities may overlap or leave nodes out.
+        k_counts_groups: False if its `k` is something else, so that it cannot be told `k: truth`.
         cost: How its time grows, in a few words.
     """
 
@@ -81,6 +82,7 @@ class Algorithm(Component):
 
     weighted: bool = True
     overlapping: bool = False
+    k_counts_groups: bool = True
     cost: str = ""
 
 

@@ -52,6 +52,7 @@ def test_every_shipped_config_is_valid(name):
         (BASE + "  mine: {command: [cp, '{edge}', '{output}']}\n", r":5: .*did you mean 'edges'"),
         (BASE + "  mine: {command: [no-such, '{edges}', '{output}']}\n", r":5: there is no program"),
         (BASE + "  mine: {use: 'absent.py:f'}\n", r":5: there is no file .*absent.py"),
+        (BASE + "  clique_percolation: {params: {k: truth}}\n", r":5: .*not a number of groups"),
         (BASE + "timeout: soon\n", r":5: timeout should be a time"),
         (BASE + "memory: 4\n", r":5: memory should be a size with a unit"),
         (BASE + "name: ../elsewhere\n", r":5: the name"),
