@@ -31,8 +31,10 @@ class NullTest:
     @property
     def n_as_good(self) -> int:
         """A tie counts against the network, and so does a failure."""
-        lead = merit(self.measure, self.observed) - merit(self.measure, self.rewired)
-        return int(np.count_nonzero(~(lead > TIE * abs(self.observed))))
+        beaten = merit(self.measure, self.rewired) < merit(self.measure, self.observed) - TIE * abs(
+            self.observed
+        )
+        return int(np.count_nonzero(~beaten))
 
     @property
     def p(self) -> float:

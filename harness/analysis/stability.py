@@ -17,11 +17,13 @@ UNSTABLE = 0.5
 
 @dataclass(frozen=True, eq=False)
 class Stability:
-    """Attributes:
-    measure: VI, or overlapping NMI if any run gave a cover.
-    between: That measure for each pair of runs.
-    nodes: For each node, the Jaccard index of its community in the answer and its community in another
-        run, averaged over the other runs. It is 1 for a node that always has the same companions.
+    """The agreement between the runs of one method.
+
+    Attributes:
+        measure: VI, or overlapping NMI if any run gave a cover.
+        between: That measure for each pair of runs.
+        nodes: For each node, the Jaccard index of its community in the answer and its community in another
+            run, averaged over the other runs. It is 1 for a node that always has the same companions.
     """
 
     measure: Metric

@@ -43,9 +43,11 @@ class Found:
 
 @dataclass(frozen=True, eq=False)
 class Detection:
-    """Attributes:
-    answers: Best first, with those of overlapping methods after the rest.
-    null: The test of the first answer, which was picked from several, against the pick in each rewiring.
+    """All that `harness detect` finds.
+
+    Attributes:
+        answers: Best first, with those of overlapping methods after the rest.
+        null: The test of the first answer, the pick of several, against the pick in each rewiring.
     """
 
     network: Network
@@ -145,7 +147,7 @@ def _tested(detection: Detection, search: Search, seed: int, count: int, progres
 
 
 def _answer_summary(found: Found, graph: Graph) -> dict[str, Any]:
-    summary = {
+    summary: dict[str, Any] = {
         "algorithm": found.label,
         "seed": found.run.seed,
         "weighted": graph.weighted and found.run.method.weighted,

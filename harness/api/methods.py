@@ -36,9 +36,11 @@ _NEXT_SETTING = re.compile(r",(?=\s*\w+\s*=)")
 
 @dataclass(frozen=True, eq=False)
 class Method:
-    """Attributes:
-    weighted: Whether the algorithm uses weights.
-    in_jerarca: One of the analyses of `jerarca`, which share their draws and get that program's files.
+    """One entry of the ranking.
+
+    Attributes:
+        weighted: Whether the algorithm uses weights.
+        in_jerarca: One of the analyses of `jerarca`, which share their draws and get that program's files.
     """
 
     label: str

@@ -35,10 +35,12 @@ WORTH_PROCESSES = 4.0  # seconds of work; starting them costs about half that
 
 @dataclass(frozen=True, eq=False)
 class Run:
-    """Attributes:
-    status: `ok`, `skipped` if the method cannot take the graph, or `error`.
-    merit: Its score, turned so that higher is better: -inf if it has none, and NaN if the run failed.
-    distances: Those behind an analysis of `jerarca`.
+    """One method, once.
+
+    Attributes:
+        status: `ok`, `skipped` if the method cannot take the graph, or `error`.
+        merit: Its score, turned so that higher is better: -inf if it has none, and NaN if the run failed.
+        distances: Those behind an analysis of `jerarca`.
     """
 
     method: Method

@@ -34,7 +34,7 @@ def community_layout(graph: Graph, communities: Communities, seed: int = 0) -> n
     if 2 < graph.n_nodes <= MOST_FOR_SPRINGS:
         with seeded_igraph(graph, rng) as (network, _):
             if network.is_connected():
-                return np.array(network.layout_kamada_kawai(weights=np.where(inside, 1, 2.0).tolist()).coords)
+                return np.array(network.layout_kamada_kawai(weights=np.where(inside, 1, 2.5).tolist()).coords)
     between = ends[~inside]
     links = Graph.from_edges(np.sort(between), groups.n_communities, weights=np.ones(len(between)))
     radii = 1.08 * np.sqrt(groups.sizes) + MARGIN
@@ -56,10 +56,13 @@ def _wanted_places(links: Graph, radii: np.ndarray, rng: np.random.Generator) ->
         ).coords
     places[core] -= np.average(places[core], axis=0, weights=radii[core] ** 4)
     apart = component != component[core[0]]
-    order = np.lexsort((np.where(apart, -radii, np.hypot(*places.T)), apart))
-    distances = np.empty(len(radii))
-    distances[order] = 1.15 * np.sqrt(np.cumsum(radii[order] ** 2) - radii[order] ** 2 / 2)
-    return _from_polar(distances, np.arctan2(places[:, 1], places[:, 0]))
+    areas, angles = radii**2, np.arctan2(places[:, 1], places[:, 0])
+
+    def area_before(order: np.ndarray) -> np.ndarray:
+        return (np.cumsum(areas[order]) - areas[order] / 2)[np.argsort(order)]
+
+    inner = area_before(np.lexsort((np.where(apart, -radii, np.hypot(*places.T)), apart)))
+    return _from_polar(1.15 * np.sqrt(inner), 2 * np.pi * area_before(np.argsort(angles)) / areas.sum())
 
 
 def _packed(wanted: np.ndarray, radii: np.ndarray) -> np.ndarray:

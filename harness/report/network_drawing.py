@@ -2,10 +2,10 @@
 
 from collections.abc import Hashable, Sequence
 from functools import cache
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import PathCollection
 from matplotlib.colors import to_rgb, to_rgba_array
 from matplotlib.markers import MarkerStyle
 from matplotlib.patches import PathPatch
@@ -52,9 +52,15 @@ def draw_network(
     positions = community_layout(graph, communities) if positions is None else positions
     home, colours, size = homes(communities), community_colours(communities), node_size(axes, graph.n_nodes)
     draw_edges(axes, graph, positions, home)
-    style = {"s": size**2, "linewidths": min(0.5, size / 14), "rasterized": graph.n_nodes > MOST_VECTORS}
+    style: dict[str, Any] = {
+        "s": size**2,
+        "linewidths": min(0.5, size / 14),
+        "rasterized": graph.n_nodes > MOST_VECTORS,
+    }
     rims = to_rgba_array(["white", GREY])[(home < 0).astype(int)]
-    nodes = axes.scatter(*positions.T, c=colours[home], edgecolors=rims, zorder=2, **style)
+    nodes = axes.scatter(
+        positions[:, 0], positions[:, 1], c=colours[home], edgecolors=rims, zorder=2, **style
+    )
     if shapes is not None:
         markers = [MarkerStyle(marker) for marker in MARKERS]
         outlines = [marker.get_path().transformed(marker.get_transform()) for marker in markers]
@@ -64,7 +70,7 @@ def draw_network(
     if labels and graph.n_nodes <= MOST_NAMES:
         for name, position in zip(short_names(graph.names), positions, strict=True):
             below = 0 if len(name) <= 3 and size > 9 else -size / 2 - 2.5
-            ink = {"size": 5, "ha": "center", "va": "center", "bbox": _backing(0.6)}
+            ink: dict[str, Any] = {"size": 5, "ha": "center", "va": "center", "bbox": _backing(0.6)}
             axes.annotate(name, position, (0, below), textcoords="offset points", **ink)
     elif labels:
         sizes = np.bincount(home + 1)[1:]
@@ -129,7 +135,10 @@ def draw_matrix(axes: Axes, graph: Graph, communities: Communities) -> None:
         axes.add_artist(PathPatch(Path(corners), fill=False, edgecolor=INK, linewidth=0.35))
     if isinstance(communities, Cover):
         shared = place[communities.memberships > 1] + 0.5
-        look = {"linewidth": min(1.0, 150 / n_nodes), "rasterized": len(shared) > MOST_VECTORS}
+        look: dict[str, Any] = {
+            "linewidth": min(1.0, 150 / n_nodes),
+            "rasterized": len(shared) > MOST_VECTORS,
+        }
         axes.hlines(shared, 1.004 * n_nodes, 1.02 * n_nodes, INK, clip_on=False, **look)
     if n_nodes <= MOST_NAMES:
         names = short_names([graph.names[node] for node in order])
@@ -144,17 +153,26 @@ def short_names(names: Sequence[Hashable]) -> list[str]:
     return [text if len(text) <= NAME_LENGTH else f"{text[: NAME_LENGTH - 6]}…{text[-5:]}" for text in texts]
 
 
-def _draw_shared(axes: Axes, cover: Cover, positions: np.ndarray, colours: np.ndarray, style: dict) -> None:
+def _draw_shared(
+    axes: Axes, cover: Cover, positions: np.ndarray, colours: np.ndarray, style: dict[str, Any]
+) -> None:
     order = np.argsort(cover.members, kind="stable")
     order = order[cover.memberships[cover.members[order]] > 1]
     nodes, community = cover.members[order], np.repeat(np.arange(cover.n_communities), cover.sizes)[order]
     pieces = np.arange(len(nodes)) - np.searchsorted(nodes, nodes)
-    pies: PathCollection = axes.scatter(
-        *positions[nodes].T, c=colours[community], zorder=3, **style | {"linewidths": 0}
+    pies = axes.scatter(
+        positions[nodes, 0], positions[nodes, 1], c=colours[community], zorder=3, **style | {"linewidths": 0}
     )
     pies.set_paths(list(map(_wedge, pieces.tolist(), cover.memberships[nodes].tolist())))
     ring = style | {"linewidths": 1.6 * style["linewidths"]}
-    axes.scatter(*positions[cover.memberships > 1].T, facecolors="none", edgecolors=INK, zorder=4, **ring)
+    axes.scatter(
+        positions[nodes[pieces == 0], 0],
+        positions[nodes[pieces == 0], 1],
+        facecolors="none",
+        edgecolors=INK,
+        zorder=4,
+        **ring,
+    )
 
 
 @cache

@@ -76,7 +76,15 @@ def stability_figure(
     drawing.draw_edges(axes, graph, positions, homes(communities))
     size, many = drawing.node_size(axes, graph.n_nodes), graph.n_nodes > drawing.MOST_VECTORS
     nodes = axes.scatter(
-        *positions.T, size**2, stability, cmap="viridis_r", vmin=0, vmax=1, linewidths=0, rasterized=many
+        positions[:, 0],
+        positions[:, 1],
+        size**2,
+        stability,
+        cmap="viridis_r",
+        vmin=0,
+        vmax=1,
+        linewidths=0,
+        rasterized=many,
     )
     nodes.set_zorder(2)
     figure.colorbar(nodes, figure.add_axes((0.9, 0.3, 0.02, 0.4)), label="Stability")
@@ -85,7 +93,7 @@ def stability_figure(
 
 def null_figure(title: str, tests: Mapping[str, NullTest], verdict: str) -> Figure:
     legend = {"rewirings": Patch(color=GREY), "the network": Line2D([], [], color=RED)}
-    titles = [f"{label}: p = {test.p:.3g}" for label, test in tests.items()]
+    titles = [f"{label}: p\xa0=\xa0{test.p:.3g}" for label, test in tests.items()]
     measures = " or ".join(dict.fromkeys(test.measure.title or test.measure.name for test in tests.values()))
     look = {"x_label": measures, "y_label": "Rewirings", "heading": title, "note": verdict}
     figure, panels = sheet(titles, columns_for(len(tests)), legends=[legend], gap=0.35, **look)  # type: ignore[arg-type]

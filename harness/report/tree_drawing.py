@@ -1,6 +1,7 @@
 """A hierarchy and its score at each level, against the number of clusters, each on a given Axes."""
 
 from collections.abc import Hashable, Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -29,7 +30,10 @@ def draw_tree(axes: Axes, tree: Dendrogram, n_clusters: int, names: Sequence[Has
     clusters = tree.level(level)
     colours = community_colours(clusters)[clusters.labels[a_leaf]]
     colours[n_leaves + level :] = to_rgb(INK)
-    look = {"linewidths": np.clip(150 / n_leaves, 0.15, 1), "rasterized": n_leaves > MOST_VECTORS}
+    look: dict[str, Any] = {
+        "linewidths": np.clip(150 / depths, 0.15, 0.9),
+        "rasterized": n_leaves > MOST_VECTORS,
+    }
     axes.add_collection(
         LineCollection(list(np.transpose(corners, (2, 0, 1))), colors=colours, **look), autolim=False
     )
