@@ -12,8 +12,8 @@ from harness.core.errors import InputError, Unsupported, unknown_name
 from harness.core.graph import Graph
 from harness.core.network import Network
 from harness.core.partition import Communities
-from harness.plugins.functions import UserFunction
 from harness.plugins.programs import Program
+from harness.plugins.user_function import UserFunction
 from harness.runner.codec import communities_from, unpack
 from harness.runner.recording import failure_text
 from harness.runner.run_job import Cut, RunJob, Scoring

@@ -99,7 +99,8 @@ def report(config: str | Path, out: Path, overrides: Iterable[str], quick: bool)
     folder = out / experiment.name
     with reading(experiment, out) as (study, local):
         if not any(map(study.plan.network, study.cells)):
-            if earlier_manifest(folder):  # the folder was copied without the store
+            if earlier_manifest(folder):  # as when the folder was copied without the store
+                study.progress.say(f"Nothing of this config is stored, so {folder} is redrawn as it stands.")
                 return redraw(Results(folder))
             raise InputError(f"nothing of {experiment.name} is stored under {out}; run it first")
         study.compute(local, scores_only=True)

@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
+import os
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import yaml
 
 from harness.api.results import Results
+from harness.core.errors import InputError
 from harness.core.seeds import digest
+from harness.plugins.values import map_paths
 from harness.plugins.versions import source_digest
 from harness.runner.folder import earlier_manifest, replacing, set_aside
 from harness.runner.manifest import describe, plain
@@ -26,6 +31,7 @@ _FROM_STORE = (
     "config.yaml",
     "debug.log",
 )
+_ENTRY = ["benchmark", "algorithm"]
 
 
 def preload() -> None:
@@ -36,14 +42,13 @@ def preload() -> None:
 
 
 def publish(study: Study, out: Path, *, debug: bool = False, force: bool = False) -> None:
-    folder, manifest, config = out / study.experiment.name, describe(study), plain(study.experiment.resolved)
+    folder, manifest = out / study.experiment.name, describe(study)
+    config = plain(map_paths(study.experiment.resolved, partial(_seen_from, folder)))
     manifest["store"] = study.store.identity
     manifest["fingerprint"] = digest(manifest, config, study.fingerprint(), source_digest(), debug)
     earlier = earlier_manifest(folder)
     if not force and _is_current(folder, earlier, manifest) and not study.store.has_unstored:
         return
-    if earlier and earlier.get("store") != manifest["store"]:
-        study.progress.say(f"{folder} held work that this store lacks, and is now {set_aside(folder)}.")
     if study.store.has_unstored:
         manifest["fingerprint"] = None
 
@@ -58,6 +63,8 @@ def publish(study: Study, out: Path, *, debug: bool = False, force: bool = False
     manifest["incomplete"] = (
         f"Incomplete: {pending:,} of {len(table):,} rows are pending." if pending else None
     )
+    if earlier and (earlier.get("store") != manifest["store"] or (pending and _loses_rows(folder, table))):
+        study.progress.say(f"{folder} held results that these lack, and is now {set_aside(folder)}.")
     with replacing(folder, manifest) as staging:
         pq.write_table(results, staging / "results.parquet", compression="zstd")
         pq.write_table(candidates, staging / "candidates.parquet", compression="zstd")
@@ -78,6 +85,24 @@ def redraw(results: Results) -> Results:
     with replacing(results.folder, manifest, keep=_FROM_STORE) as staging:
         _draw(staging, table, candidates, manifest)
     return Results(results.folder)
+
+
+def _seen_from(folder: Path, path: str) -> str:
+    """Relative, so that the saved config still works when the project moves."""
+    with suppress(ValueError):  # on another drive
+        return os.path.relpath(path, folder)
+    return path
+
+
+def _loses_rows(folder: Path, table: pd.DataFrame) -> bool:
+    """Whether rows that were finished would now be pending, as after an edit to a plugin."""
+    with suppress(InputError):  # it was stopped while being written
+        before, now = (
+            rows.query("status == 'ok'").value_counts(_ENTRY) for rows in (Results(folder).table, table)
+        )
+        waiting = table.query("status == 'pending'").value_counts(_ENTRY).index
+        return bool((before.reindex(waiting, fill_value=0) > now.reindex(waiting, fill_value=0)).any())
+    return False
 
 
 def _is_current(folder: Path, earlier: dict[str, Any], manifest: dict[str, Any]) -> bool:

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
     from harness.analysis.findings import Finding
 
+_HELD_BYTES = 64_000_000
+
 
 class Results:
     """The tables, partitions and networks of one experiment. Nothing is regenerated, and no code is run.
@@ -35,6 +37,10 @@ class Results:
         self.manifest = read_manifest(self.folder)
         if self.manifest.get("unfinished"):
             raise InputError("these results were stopped while being written; run their config again", folder)
+        # Another run may replace the folder's files, so all but very large tables are read now.
+        self._home = self.folder.absolute()
+        small = (path for path in self._home.glob("*.parquet") if path.stat().st_size <= _HELD_BYTES)
+        self._held = {path.name: path.read_bytes() for path in small if path.name in self.manifest["files"]}
         self._row_group = lru_cache(maxsize=2)(self._read_row_group)
         self._source = lru_cache(maxsize=2)(self._read_source)
 
@@ -120,8 +126,12 @@ class Results:
         import pyarrow as pa
         import pyarrow.parquet as pq
 
+        if name not in self._held and read_manifest(self._home) != self.manifest:
+            raise InputError("another run has replaced these results; load them again", self.folder)
         try:
-            return pq.ParquetFile(self.folder / name)
+            return pq.ParquetFile(
+                pa.BufferReader(self._held[name]) if name in self._held else self._home / name
+            )
         except (OSError, pa.ArrowException) as error:
             raise InputError(f"cannot read this table: {error}", self.folder / name) from None
 

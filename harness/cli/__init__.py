@@ -48,8 +48,6 @@ def _app() -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     for module, verbs in _VERBS.items():
-        if not os.path.exists(os.path.dirname(__file__) + f"/{module}.py"):
-            continue  # TEMP
         for verb in verbs.split():
             functions = vars(import_module(f"{__name__}.{module}"))
             app.command(verb)(functions.get(f"{verb}_") or functions[verb])

@@ -1,21 +1,19 @@
 """The `algorithms` section."""
 
-import os
-import shutil
-import sys
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from harness.config.calls import code_of, entry_fields, points_of, refuse_other_keys, watched
+from harness.config.calls import code_of, entry_fields, points_of, refuse_other_keys
+from harness.config.commands import read_command
 from harness.config.experiment import AlgorithmEntry, Limits, Point, Tuning
 from harness.config.tree import Node, setting
 from harness.config.values import Count, megabytes, seconds, values_of
 from harness.core.errors import unknown_name
-from harness.core.seeds import digest
 from harness.plugins.code import Call, Code
 from harness.plugins.files import WatchedFile, exists
-from harness.plugins.programs import PLACEHOLDER, SUPPLIED, Precomputed, Program
+from harness.plugins.programs import Precomputed
+from harness.plugins.values import PathText
 
 SELECTION_KEYS = ("best_of", "by", "cut")
 KEYS = (
@@ -75,7 +73,7 @@ class AlgorithmSection:
         if label in self.nodes:
             return self.entry(label)
         if any_built_in:
-            return self.read(label, node)
+            return self.read(label, node.holding({"use": node}))
         raise node.error(unknown_name("entry of `algorithms`:", label, self.nodes))
 
     def _measure(self, node: Node, key: str) -> Code:
@@ -116,8 +114,9 @@ def read_limits(fields: Mapping[str, Node], default: Limits) -> Limits:
 def _points(label: str, node: Node, fields: Mapping[str, Node]) -> tuple[Point, ...]:
     use = fields.get("use", node.holding(label))
     files: tuple[WatchedFile, ...] = ()
+    code: Code
     if "command" in fields:
-        code, files = _program(fields)
+        code, files = read_command(fields)
     elif use.value == "precomputed":
         code = Precomputed("algorithm", "precomputed", {})
     else:
@@ -146,50 +145,5 @@ def _answer_folder(node: Node, fields: Mapping[str, Node]) -> Path:
     folder = params["folder"].path("folder")
     if not (exists(folder) and folder.is_dir()):
         raise params["folder"].error(f"there is no folder {folder}")
-    params["folder"].value = str(folder)
+    params["folder"].value = PathText(folder)
     return folder
-
-
-def _program(fields: Mapping[str, Node]) -> tuple[Code, tuple[WatchedFile, ...]]:
-    node = fields["command"]
-    if not (isinstance(node.value, list) and node.value):
-        raise node.error(
-            '`command` is a list of arguments, never a shell line: [program, "{edges}", "{output}"]'
-        )
-    params = [name for key in ("params", "grid") if key in fields for name in fields[key].mapping(key)]
-    arguments: list[str | Path] = []
-    files: tuple[WatchedFile, ...] = ()
-    for item in node.value:
-        if isinstance(item.value, dict) and len(item.value) == 1:  # YAML reads a bare {edges} as a mapping
-            item.value = f"{{{next(iter(item.value))}}}"
-        item.value = text = item.text("an argument")
-        for name in PLACEHOLDER.findall(text):
-            if name not in (*SUPPLIED, *params):
-                raise item.error(unknown_name("placeholder", name, (*SUPPLIED, *params)))
-        path = item.path("an argument")
-        is_file = exists(path) and path.is_file()
-        files += watched(item, "an argument") if is_file else ()
-        arguments.append(path if is_file else text)
-
-    used = {
-        name for argument in arguments if isinstance(argument, str) for name in PLACEHOLDER.findall(argument)
-    }
-    if unused := [name for name in ("edges", "output", *params) if name not in used]:
-        raise node.error(f"the command never uses {{{unused[0]}}}")
-    if taken := set(params) & set(SUPPLIED):
-        raise node.error(f"{{{taken.pop()}}} is filled in for you, so no parameter can have that name")
-    names = [argument.name if isinstance(argument, Path) else argument for argument in arguments]
-    identity = {"command": digest(names), "program": _program_digest(node, arguments[0])}
-    name = files[0].path.name if files else names[0]
-    return Program("algorithm", name, identity, arguments=tuple(arguments)), files
-
-
-def _program_digest(node: Node, program: str | Path) -> str:
-    if isinstance(program, Path):
-        if not os.access(program, os.X_OK):
-            raise node.error(f"{program} is not executable; make it so, or put its interpreter before it")
-        return ""  # it is among the watched files
-    found = shutil.which(sys.executable if program == "{python}" else program)
-    if found is None:
-        raise node.error(f"there is no program {program!r}, beside the config or on PATH")
-    return WatchedFile.of(Path(found)).digest

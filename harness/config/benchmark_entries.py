@@ -31,6 +31,10 @@ def read_benchmark(label: str, node: Node, algorithms: AlgorithmSection, quick: 
             sweep[name].value = axes[name]
 
     changes = [name for name in axes if name in CHANGES]
+    if both := [name for name in changes if name in component.parameters]:
+        raise sweep[both[0]].error(
+            f"{both[0]!r} is a change that any network can undergo; rename the parameter"
+        )
     if len(changes) > 1:
         raise sweep[changes[1]].error(f"a benchmark can sweep {changes[0]} or {changes[1]}, not both")
     change = changes[0] if changes else None
@@ -71,18 +75,28 @@ def _per_cent(name: str, item: Node) -> float:
 def _reference(place: Node, node: Node | None, algorithms: AlgorithmSection) -> Reference:
     stated = node is not None
     if node is None:  # the built-ins at their defaults, whichever algorithms the config compares
-        algorithms = AlgorithmSection({}, Limits(), {})
+        algorithms = AlgorithmSection({}, algorithms.limits, {})
         node = place.holding([place.holding("infomap"), place.holding("scluster")])
     if not isinstance(node.value, dict):
         node = node.holding({"best_of": node})
     entry = algorithms.read("reference", node, any_built_in=True)
-    members = entry.with_members().values()
+    while len(entry.best_of) == 1 and not (entry.by or entry.cut):  # it only names another entry
+        (entry,) = entry.best_of
+    members = entry.best_of or (entry,)
     if entry.told or any(member.tune for member in members):
         raise node.error("a reference has no truth to be told or tuned by")
+    if any(member.selects for member in entry.best_of):
+        raise node.error("a reference may be a selection, but not a selection of selections")
     runs = tuple(
         (point.call, run, member.cut)
         for member in members
         for point in member.points
         for run in range(member.runs)
     )
-    return Reference(runs, entry.by, entry.cut, stated)
+    # A selection of a method's own runs leaves their cut alone.
+    cuts_members = bool(entry.best_of)
+    limits = Limits(
+        sum(member.limits.seconds * len(member.points) * member.runs for member in members),
+        max(member.limits.megabytes for member in members),
+    )
+    return Reference(runs, entry.by, entry.cut, cuts_members, stated, limits)

@@ -13,6 +13,10 @@ from harness.plugins.code import Call, Code
 TOLD = "truth"  # as a parameter's value: the planted number of groups
 
 
+def is_told(value: Any) -> bool:
+    return isinstance(value, str) and value == TOLD
+
+
 class Limits(NamedTuple):
     seconds: float = math.inf
     megabytes: float = math.inf
@@ -27,7 +31,7 @@ class Point:
 
     @cached_property
     def told(self) -> list[str]:
-        return [name for name, value in self.call.params.items() if isinstance(value, str) and value == TOLD]
+        return [name for name, value in self.call.params.items() if is_told(value)]
 
 
 @dataclass(frozen=True)
@@ -76,13 +80,16 @@ class Reference:
 
     Attributes:
         runs: Each call with its run number and its own cut.
+        cuts_members: Whether hierarchies are cut by the measure that compares them, as in `best_of`.
         stated: Whether the config asks for it, rather than it being the default.
     """
 
     runs: tuple[tuple[Call, int, Code | None], ...]
     by: Code | None
     cut: Code | None
+    cuts_members: bool
     stated: bool
+    limits: Limits
 
 
 @dataclass(frozen=True)

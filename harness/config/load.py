@@ -9,7 +9,7 @@ from annotated_types import Ge, Le
 
 from harness.config.algorithm_entries import AlgorithmSection, read_limits
 from harness.config.benchmark_entries import read_benchmark
-from harness.config.calls import code_of
+from harness.config.calls import code_of, depends_of
 from harness.config.experiment import AlgorithmEntry, Experiment, Limits
 from harness.config.sources import SECTIONS, Config, Overrides, read_config
 from harness.config.tree import Node, setting
@@ -99,7 +99,7 @@ def _metric(node: Node) -> Code:
     """A name, or `{use, name, higher_is_better}` for the user's own."""
     if not isinstance(node.value, dict):
         return code_of("metric", node)
-    fields = node.mapping("a metric", ("use", "name", "higher_is_better", "covers"))
+    fields = node.mapping("a metric", ("use", "name", "higher_is_better", "covers", "depends"))
     if "use" not in fields:
         raise node.error("a metric needs `use`")
     code = code_of("metric", fields["use"])
@@ -108,7 +108,9 @@ def _metric(node: Node) -> Code:
     traits: dict[str, bool | None] = {
         key: fields[key].typed(key, bool | None) for key in ("higher_is_better", "covers") if key in fields
     }
-    return replace(code, name=fields["name"].text("name") if "name" in fields else code.name, traits=traits)
+    files = {f"file {place + 1}": file.digest for place, file in enumerate(depends_of(fields))}
+    name = fields["name"].text("name") if "name" in fields else code.name
+    return replace(code, name=name, traits=traits, identity={**code.identity, **files})
 
 
 def _with_choosing_measures(metrics: dict[str, Code], entries: Iterable[AlgorithmEntry]) -> dict[str, Code]:

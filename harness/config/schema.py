@@ -24,7 +24,7 @@ _RANGE = {
 
 def config_schema() -> Schema:
     metric = _name(CATALOGUES["metric"])
-    own_metric = {"use": {"type": "string"}, "name": {"type": "string"}}
+    own_metric = {"use": {"type": "string"}, "name": {"type": "string"}, "depends": _TEXTS}
     own_metric |= {key: {"type": "boolean"} for key in ("higher_is_better", "covers")}
     benchmark = {
         "weighted": _flag("false drops the network's weights."),

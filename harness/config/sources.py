@@ -9,6 +9,7 @@ from harness.config.yaml_text import add_once, parse_yaml, read_yaml
 from harness.core.errors import InputError, unknown_name
 from harness.core.shipped import shipped_folder
 from harness.plugins.files import exists
+from harness.plugins.functions import callable_name
 
 Config = str | Path | Mapping[str, Any]
 Overrides = Iterable[str] | Mapping[str, Any]
@@ -56,6 +57,8 @@ def read_config(config: Config, overrides: Overrides = ()) -> Node:
     else:
         changes = [_assignment(text) for text in overrides]
     for key, value in changes:
+        if key.lower() == "extends":
+            raise value.error("`extends` cannot be changed from outside; write a config that has it")
         tree = _merged(tree, _tidied(_nested(key, value, tree)))
     for section in SECTIONS:
         if section in tree.value:
@@ -82,19 +85,33 @@ def _extended(tree: Node, trail: tuple[Path, ...]) -> Node:
 
 
 def _tidied(tree: Node) -> Node:
-    """Our own keys in lower case, and each section as a mapping of labels to entries."""
+    """Our own keys in lower case, and each section as a mapping of labels to mappings."""
     top = _lower_keys(tree, "a config")
     for section in set(SECTIONS) & top.keys():
         node, entries = top[section], dict[str, Node]()
         for item in node.items():
-            listed = (
-                item.value if isinstance(item.value, dict) else {item.text("a label"): item.holding(None)}
-            )
-            for label, entry in listed.items():
+            for label, entry in (
+                item.mapping(section).items() if isinstance(item.value, dict) else [_listed(item)]
+            ):
+                if isinstance(entry.value, str) or callable(entry.value):  # short for {use: ...}
+                    entry = entry.holding({"use": entry})
                 is_mapping = isinstance(entry.value, dict)
                 add_once(entries, label, entry.holding(_lower_keys(entry, label)) if is_mapping else entry)
-        top[section] = node.holding(entries)
+        is_list = not isinstance(node.value, dict | None)
+        top[section] = node.holding(_FromList(entries) if is_list else entries)
     return tree.holding(top)
+
+
+class _FromList(dict[str, Node]):
+    """A section that was written as a list, and so replaces the one that it extends."""
+
+
+def _listed(item: Node) -> tuple[str, Node]:
+    """A function in a list is labelled with its name."""
+    if callable(item.value):
+        return callable_name(item.value), item
+    use = item.text("a label")
+    return use.rpartition(":")[2], item if ":" in use else item.holding(None)
 
 
 def _lower_keys(node: Node, what: str) -> dict[str, Node]:
@@ -109,7 +126,7 @@ def _merged(base: Node, change: Node, trail: tuple[str, ...] = ()) -> Node:
     is_entry = len(trail) == 2 and trail[0] in SECTIONS
     if is_entry and change.value is None and base.value is not False:
         return base
-    if not (isinstance(base.value, dict) and isinstance(change.value, dict)):
+    if not (isinstance(base.value, dict) and type(change.value) is dict):
         return change
     merged = _without_restated(base.value, change.value) if is_entry else dict(base.value)
     for key, item in change.value.items():

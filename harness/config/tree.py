@@ -24,6 +24,7 @@ class Node:
         source: The file, or the option or key that gave the value.
         folder: What a path in it is relative to.
         raw: A YAML scalar as typed, so that `1.10` can stay text where text is wanted.
+        original: The Python value that it was made from, if any.
     """
 
     value: Any
@@ -31,21 +32,23 @@ class Node:
     line: int | None
     folder: Path
     raw: str | None = None
+    original: Any = None
 
     @classmethod
     def of(cls, value: Any, source: str, folder: Path) -> Node:
         """From Python data. The trail of keys stands in for the line."""
+        original = value
         if isinstance(value, np.ndarray | np.generic):
             value = value.tolist()
         if isinstance(value, Mapping):
             value = {str(key): cls.of(item, f"{source}.{key}", folder) for key, item in value.items()}
         elif isinstance(value, list | tuple | range):
             value = [cls.of(item, source, folder) for item in value]
-        return cls(str(value) if isinstance(value, Path) else value, source, None, folder)
+        return cls(str(value) if isinstance(value, Path) else value, source, None, folder, original=original)
 
     def holding(self, value: Any) -> Node:
         """Another value at the same place."""
-        return replace(self, value=value, raw=None)
+        return replace(self, value=value, raw=None, original=None)
 
     def error(self, cause: str) -> InputError:
         return InputError(cause, self.source, self.line)

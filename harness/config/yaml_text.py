@@ -58,6 +58,9 @@ def parse_yaml(content: bytes | str, source: str, folder: Path, *, lines: bool =
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark and lines else None
         hint = "; use spaces, not tabs" if "'\\t'" in str(error.problem) else ""
+        hint += "; is that a no-break space?" * (
+            "\xa0" in ((error.problem_mark and error.problem_mark.get_snippet()) or "")
+        )
         raise InputError(f"not valid YAML: {error.problem}{hint}", source, line) from None
     except yaml.YAMLError as error:
         cause = str(error).partition("\n")[0]

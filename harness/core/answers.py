@@ -47,7 +47,9 @@ def as_communities(value: Any, names: Sequence[Hashable], *, overlapping: bool) 
     if isinstance(value, str | bytes) or not isinstance(value, Iterable):
         raise InputError(f"expected one label per node or a list of node sets, not {type(value).__name__}")
     items = list(value)
-    are_groups = [isinstance(item, Iterable) and not isinstance(item, str | bytes) for item in items]
+    are_groups = [
+        issubclass(kind, Iterable) and not issubclass(kind, str | bytes) for kind in set(map(type, items))
+    ]
     if all(are_groups):
         pairs = ((node, label) for label, group in enumerate(items) for node in group)
         return from_memberships(pairs, names, overlapping=overlapping)
@@ -64,12 +66,16 @@ def from_memberships(
     groups: dict[Hashable, set[int]] = {}
     unknown = []
     for node, label in pairs:
-        if not (isinstance(node, Hashable) and isinstance(label, Hashable)):
-            raise InputError(f"expected a node and its label, not {node!r} and {label!r}")
-        if label is None or str(label == label) != "True":
-            raise InputError(f"node {node!r} has no label, only {label!r}")
-        if node in number_of:
-            groups.setdefault(label, set()).add(number_of[node])
+        try:
+            number, group = number_of.get(node), groups.get(label)
+        except TypeError:  # one of them cannot be a key
+            raise InputError(f"expected a node and its label, not {node!r} and {label!r}") from None
+        if group is None:
+            if label is None or str(label == label) != "True":
+                raise InputError(f"node {node!r} has no label, only {label!r}")
+            group = groups[label] = set()
+        if number is not None:
+            group.add(number)
         else:
             unknown.append(node.item() if isinstance(node, np.generic) else node)
     if unknown:

@@ -1,8 +1,8 @@
 """The one way to compile a hot loop."""
 
 import os
-from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
@@ -83,12 +83,18 @@ def kernel(function: Callable[..., Any] | None = None, *, inline: bool = False) 
     if not is_jitted(compiled):  # NUMBA_DISABLE_JIT, for debugging
         return compiled
     sources = digest(sorted(map(_file_digest, _collect_sources(function, set()))))
+    with cache_folder(sources), suppress(RuntimeError):  # raised if no folder is writable
+        stored = _Cache(function)
+        vars(compiled).update(_cache=stored, compile=partial(stored.compile_with, compiled.compile))
+    return compiled
+
+
+@contextmanager
+def cache_folder(sources: str) -> Iterator[None]:
+    """Functions decorated in this block are cached under the digest of the sources that they depend on."""
     settings: Any = numba.config
     usual_folder, settings.CACHE_DIR = settings.CACHE_DIR, str(CACHE_ROOT / sources[:16])
     try:
-        with suppress(RuntimeError):  # no folder is writable
-            stored = _Cache(function)
-            vars(compiled).update(_cache=stored, compile=partial(stored.compile_with, compiled.compile))
+        yield
     finally:
         settings.CACHE_DIR = usual_folder
-    return compiled

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Self
 
 import numpy as np
@@ -122,8 +122,8 @@ class Cover(_Communities):
     @classmethod
     def from_groups(cls, groups: Iterable[Iterable[int]], n_nodes: int) -> Cover:
         """Groups of node numbers. Empty groups are dropped, and equal groups count once."""
-        ordered = sorted({tuple(sorted({int(node) for node in group})) for group in groups} - {()})
-        members = np.array([node for group in ordered for node in group], np.int64)
+        ordered = sorted({tuple(sorted(set(map(int, group)))) for group in groups} - {()})
+        members = np.fromiter(chain.from_iterable(ordered), np.int64)
         if (outside := members[(members < 0) | (members >= n_nodes)]).size:
             raise InputError(f"node {outside[0]} is not in the graph, whose nodes are 0..{n_nodes - 1}")
         return cls(n_nodes, members.astype(np.int32), np.cumsum([0, *map(len, ordered)]))

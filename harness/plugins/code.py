@@ -18,7 +18,8 @@ from harness.core.hierarchy import Answer
 from harness.core.network import Network
 from harness.core.seeds import digest
 from harness.metrics import METRICS
-from harness.plugins.files import PathText, WatchedFile, relocated
+from harness.plugins.files import WatchedFile, relocated
+from harness.plugins.values import keyed, map_paths
 from harness.plugins.versions import version_of
 
 CATALOGUES: dict[str, Catalogue[Any]] = {"algorithm": ALGORITHMS, "benchmark": BENCHMARKS, "metric": METRICS}
@@ -75,10 +76,10 @@ class Code:
             with clock:
                 return call(algorithm, graph, seed, params)
 
-    def network(self, seed: int, params: Mapping[str, Any]) -> Network:
+    def network(self, seed: int, params: Mapping[str, Any], *, shuffled: bool = True) -> Network:
         """Run a benchmark."""
         with self.loaded() as benchmark:
-            return generate(benchmark, seed, params)
+            return generate(benchmark if shuffled else replace(benchmark, fixed=True), seed, params)
 
 
 @dataclass(frozen=True)
@@ -92,10 +93,7 @@ class Call:
     @cached_property
     def description(self) -> dict[str, str]:
         """All that decides the answer, but the graph and the seed. A file counts by its content."""
-        params = {
-            f"parameter {name}": "a file" if isinstance(value, Path | PathText) else digest(value)
-            for name, value in self.params.items()
-        }
+        params = {f"parameter {name}": digest(keyed(value)) for name, value in self.params.items()}
         files = {f"file {place + 1}, {file.path.name}": file.digest for place, file in enumerate(self.files)}
         traits = {name: str(value) for name, value in self.code.traits.items()}
         return {"method": self.code.name, **self.code.identity, **traits, **params, **files}
@@ -105,12 +103,10 @@ class Call:
         return digest(self.code.kind, self.description)
 
     def params_at(self, mirror: Path | None) -> dict[str, Any]:
-        params = dict(self.params)
-        for name, value in params.items():
-            if isinstance(value, Path | PathText):
-                path = relocated(Path(value), mirror)
-                params[name] = path if isinstance(value, Path) else str(path)
-        return params
+        def moved(path: Path | str) -> Path | str:
+            return relocated(path, mirror) if isinstance(path, Path) else str(relocated(Path(path), mirror))
+
+        return map_paths(dict(self.params), moved)
 
     @contextmanager
     def files_unchanged(self, mirror: Path | None = None) -> Iterator[None]:

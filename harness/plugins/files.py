@@ -9,10 +9,6 @@ class FileChanged(Exception):
     """What ran is not what the key says, so its result must not be stored."""
 
 
-class PathText(str):
-    """A file's path, for a parameter that is not declared as a Path."""
-
-
 @dataclass(frozen=True)
 class WatchedFile:
     path: Path

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import shutil
 import subprocess
 import sys
 from collections.abc import Iterator, Mapping
@@ -10,7 +11,7 @@ from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -19,14 +20,30 @@ from harness.core.errors import InputError, Unsupported
 from harness.core.graph import Graph
 from harness.core.hierarchy import Answer
 from harness.plugins.code import Code
-from harness.plugins.files import relocated
+from harness.plugins.files import WatchedFile, relocated
 
-PLACEHOLDER = re.compile(r"\{(\w+)\}")
+PLACEHOLDER = re.compile(r"\{(\{\w+\})\}|\{(\w+)\}")  # {{name}} stands for the text {name}
 SUPPLIED = ("edges", "output", "seed", "nodes", "python")
 
 
 class ProgramKilled(Exception):
     """The program ended on a signal, as after a segmentation fault."""
+
+
+class Argument(NamedTuple):
+    """Text, which may hold placeholders, and then perhaps a path."""
+
+    text: str
+    path: Path | None
+
+
+def program_digest(program: Argument) -> str:
+    """Of a program that is found on this machine, as opposed to one that is sent along."""
+    if program.path or program.text == "{python}":
+        return "" if program.path else "Python {}.{}".format(*sys.version_info)
+    if (found := shutil.which(program.text)) is None:
+        raise InputError(f"there is no program {program.text!r}, beside the config or on PATH")
+    return WatchedFile.of(Path(found)).digest
 
 
 def _takes_anything(graph: Graph, rng: np.random.Generator, **params: Any) -> None:
@@ -51,7 +68,7 @@ class _FileAnswer(Code):
 class Program(_FileAnswer):
     """An argument list, never a shell line. It runs in a scratch folder."""
 
-    arguments: tuple[str | Path, ...] = ()
+    arguments: tuple[Argument, ...] = ()
 
     def answer(
         self,
@@ -70,10 +87,9 @@ class Program(_FileAnswer):
             supplied = zip(SUPPLIED, (edges, output, seed, graph.n_nodes, sys.executable), strict=True)
             values = {**params, **dict(supplied)}
             command = [
-                str(relocated(argument, mirror))
-                if isinstance(argument, Path)
-                else PLACEHOLDER.sub(lambda match: str(values.get(match[1], match[0])), argument)
-                for argument in self.arguments
+                PLACEHOLDER.sub(lambda match: match[1] or str(values[match[2]]), text)
+                + (str(relocated(path, mirror)) if path else "")
+                for text, path in self.arguments
             ]
             with clock:
                 status = subprocess.run(

@@ -20,8 +20,10 @@ from importlib.machinery import ModuleSpec, PathFinder
 from importlib.util import decode_source, resolve_name, spec_from_file_location
 from pathlib import Path
 from types import ModuleType
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from harness.core.errors import InputError
+from harness.core.jit import cache_folder
 from harness.core.seeds import digest
 from harness.plugins.files import relocated
 from harness.plugins.versions import version_of
@@ -30,6 +32,8 @@ _INSTALLED = [
     Path(folder).resolve()
     for folder in (sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages())
 ] + [Path(__file__).resolve().parents[1]]
+
+CONVERSIONS = {"to_igraph": "igraph", "to_networkx": "networkx", "to_scipy": "scipy.sparse"}
 
 
 class Source(NamedTuple):
@@ -107,7 +111,9 @@ class Importer(MetaPathFinder, Loader):
         sys.path[:0] = self.snapshot.search_path
         sys.meta_path.insert(0, self)
         try:
-            yield
+            # A kernel that the user has numba cache must not outlive an edit to any of these modules.
+            with cache_folder(digest(*(source.text for source in self.snapshot.sources.values()))):
+                yield
         finally:
             sys.meta_path.remove(self)
             sys.path[:] = usual_path
@@ -139,13 +145,37 @@ class Importer(MetaPathFinder, Loader):
         exec(code, vars(module))
 
 
+class _Gate(MetaPathFinder):
+    def __init__(self, allowed: Iterable[Path]) -> None:
+        self.allowed = {path.resolve() for path in allowed}
+
+    def find_spec(self, name: str, path: Sequence[str] | None = None, target: Any = None) -> None:
+        spec = _ask_finders(name, path)
+        file = Path(spec.origin) if spec and spec.origin and spec.has_location else None
+        if file and file.suffix == ".py" and _is_own(file) and file.resolve() not in self.allowed:
+            raise InputError(
+                f"it imports {file.name} in a way that cannot be seen beforehand; list it under `depends`"
+            )
+
+
+@contextmanager
+def only_importing(allowed: Iterable[Path]) -> Iterator[None]:
+    """Refuse any other module of the user's that no snapshot has: an edit to it would leave stale answers."""
+    gate = _Gate(allowed)
+    sys.meta_path.insert(sum(isinstance(finder, Importer) for finder in sys.meta_path), gate)
+    try:
+        yield
+    finally:
+        sys.meta_path.remove(gate)
+
+
 def _is_own(path: Path) -> bool:
     resolved = path.resolve()
     return not any(resolved.is_relative_to(folder) for folder in _INSTALLED)
 
 
 def _ask_finders(name: str, path: Sequence[str] | None) -> ModuleSpec | None:
-    finders = (finder for finder in sys.meta_path if not isinstance(finder, Importer))
+    finders = (finder for finder in sys.meta_path if not isinstance(finder, Importer | _Gate))
     return next(filter(None, (finder.find_spec(name, path) for finder in finders)), None)
 
 
@@ -173,6 +203,8 @@ def _imported_names(name: str, source: Source) -> Iterator[str]:
                     with suppress(ImportError):
                         base = resolve_name("." * level + (module or ""), package)
                         yield from (f"{base}.{alias.name}" for alias in aliases)
+                case ast.Attribute(attr=method) if method in CONVERSIONS:
+                    yield CONVERSIONS[method]
                 case ast.Call(
                     func=ast.Name(id="import_module" | "__import__") | ast.Attribute(attr="import_module"),
                     args=[ast.Constant(value=str(module)), *_],

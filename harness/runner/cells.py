@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from harness.config.experiment import BenchmarkEntry, Experiment, Point
 from harness.core.seeds import derive_seed, digest
-from harness.plugins.files import PathText
+from harness.plugins.values import keyed
 from harness.runner.network_job import Recipe
 
 ID_DIGITS = 10  # of a network's id, in a file name
@@ -47,16 +46,15 @@ def cells_of(experiment: Experiment, tuning_replicates: int = 0) -> Iterator[Cel
             # Defaults are left out, so that a parameter added in a later version changes no network.
             stated = {
                 name: value
-                for name, value in point.call.params.items()
-                if not isinstance(value, Path | PathText)
-                and (name not in declared or value != declared[name].default)
+                for name, given in point.call.params.items()
+                if (value := keyed(given)) != (keyed(declared[name].default) if name in declared else ...)
             }
             for replicate in range(count):
                 seed = derive_seed(
                     experiment.seed, point.call.code.name, stated, replicate, bool(tuning_replicates)
                 )
                 how = (benchmark.change, benchmark.weighted, benchmark.random_start, benchmark.reference)
-                recipe = Recipe(point.call, seed, experiment.seed, *how)
+                recipe = Recipe(point.call, seed, experiment.seed, *how, tuning=bool(tuning_replicates))
                 for level in benchmark.levels or (None,):
                     yield Cell(benchmark, point, replicate, level, recipe, digest(f"{recipe.key} {level}"))
 

@@ -4,6 +4,7 @@ Futures are used directly: joblib's Dask backend never reports a future that fai
 """
 
 import atexit
+import logging
 import shutil
 import uuid
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -18,8 +19,10 @@ from typing import Any
 from harness.config.experiment import Limits
 from harness.core.errors import InputError
 from harness.core.seeds import digest
+from harness.plugins.code import Code
 from harness.plugins.files import FileChanged, WatchedFile, relocated
-from harness.plugins.functions import UserFunction
+from harness.plugins.programs import Argument, Program, program_digest
+from harness.plugins.user_function import UserFunction
 from harness.plugins.versions import installed_versions, source_digest, version_of
 from harness.runner.disk import exclusive
 from harness.runner.executors import Order
@@ -93,6 +96,7 @@ def cluster(address: str, say: Callable[[str], None]) -> Iterator[ClusterExecuto
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(f"cannot reach a Dask scheduler at {address}: {error}") from None
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # it logs tracebacks of what we report
     token = uuid.uuid4().hex
     try:
         yield ClusterExecutor(client, token, say)
@@ -100,6 +104,10 @@ def cluster(address: str, say: Callable[[str], None]) -> Iterator[ClusterExecuto
         raise InputError(
             f"lost the Dask scheduler at {address} ({error}). What was finished is stored"
         ) from None
+    except RuntimeError as error:
+        if "deserialization" not in str(error):
+            raise
+        raise InputError(f"the Dask scheduler at {address} needs this same harness installed") from None
     finally:
         with suppress(Exception):
             client.run(_close_pool, token, on_error="ignore", callback_timeout=1)
@@ -131,24 +139,47 @@ def _read_unchanged(file: WatchedFile) -> bytes:
 def _perform(token: str, versions: Mapping[str, str], sealed: _Sealed) -> Outcome | None:
     """On a Dask worker. None asks for the job again, with its files."""
     job, code = sealed.job, sealed.job.call.code
-    libraries = code.snapshot.versions if isinstance(code, UserFunction) else {}
-    installed = _versions() | {name: version_of(name) for name in libraries}
-    for name, wanted in {**versions, **libraries}.items():
-        if installed[name] != wanted:
-            raise InputError(f"a Dask worker has {name} {installed[name]}, but this machine has {wanted}")
-    pool, mirror = _pools.setdefault(token, Pool()), None
-    if job.stored is None and not all(file.is_unchanged() for file in job.call.files):
-        mirror = _mirror_folder() / digest([(str(file.path), file.digest) for file in job.call.files])
+    _require_same_software(versions, code)
+    modules = dict(code.snapshot.sources.values()) if isinstance(code, UserFunction) else {}
+    at_hand = all(file.is_unchanged() for file in job.call.files) and all(map(Path.exists, modules))
+    mirror = None
+    if job.stored is None and not at_hand:
+        mirror = _mirror_folder() / digest(
+            code.key, [(str(file.path), file.digest) for file in job.call.files]
+        )
         with exclusive(_mirror_folder() / "lock"):
             if not mirror.exists():
                 if sealed.files is None:
                     return None
-                for path, content in sealed.files.items():
+                for path, content in {**modules, **sealed.files}.items():
                     copy = relocated(path, mirror)
                     copy.parent.mkdir(parents=True, exist_ok=True)
                     copy.write_bytes(content)
                     copy.chmod(0o700)
-    return pool.perform(job, sealed.limits, mirror)
+    return _pools.setdefault(token, Pool()).perform(job, sealed.limits, mirror)
+
+
+def _require_same_software(versions: Mapping[str, str], code: Code) -> None:
+    wanted, installed = dict(versions), _versions()
+    if isinstance(code, UserFunction):
+        wanted |= code.snapshot.versions
+        installed |= {name: version_of(name) for name in code.snapshot.versions}
+    if isinstance(code, Program):
+        name = f"the program {code.arguments[0].text}"
+        wanted[name], installed[name] = code.identity["program"], _program_digest(code.arguments[0])
+    for name in wanted:
+        if installed[name] != wanted[name]:
+            raise InputError(
+                f"a Dask worker has {name} {installed[name]}, but this machine has {wanted[name]}"
+            )
+
+
+@cache
+def _program_digest(program: Argument) -> str:
+    try:
+        return program_digest(program)
+    except InputError:
+        return "missing"
 
 
 @cache

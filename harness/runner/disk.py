@@ -29,7 +29,7 @@ def move_whole(source: Path, target: Path) -> None:
 
 @contextmanager
 def exclusive(lock_file: Path, on_wait: Callable[[], None] = lambda: None) -> Iterator[None]:
-    """The system releases the lock when its holder dies, so none is ever stale."""
+    """The system releases the lock when its holder dies, on any file system that has locks."""
     from filelock import FileLock, Timeout
 
     lock_file.parent.mkdir(parents=True, exist_ok=True)

@@ -13,7 +13,7 @@ import psutil
 from harness.config.experiment import AlgorithmEntry
 from harness.core.citation import Citation
 from harness.plugins.code import Code
-from harness.plugins.functions import UserFunction
+from harness.plugins.user_function import UserFunction
 from harness.plugins.versions import installed_versions
 from harness.runner.folder import FORMAT
 from harness.runner.study import Study

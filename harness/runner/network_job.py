@@ -41,6 +41,7 @@ class Recipe:
     weighted: bool
     random_start: bool
     reference: Reference | None
+    tuning: bool = False
 
     @cached_property
     def key(self) -> str:
@@ -48,7 +49,7 @@ class Recipe:
         if self.reference:
             runs = sorted((call.key, run, cut.key if cut else "") for call, run, cut in self.reference.runs)
             measures = [code and code.key for code in (self.reference.by, self.reference.cut)]
-            reference = (runs, measures, self.reference.stated)
+            reference = (runs, measures, self.reference.stated, self.reference.cuts_members)
         how = (REVISION, np.__version__, self.change, self.weighted, self.random_start, reference)
         return digest(self.call.key, self.seed, self.master_seed, how)
 
@@ -86,6 +87,8 @@ class NetworkJob:
         recipe = self.recipe
         with recipe.call.files_unchanged():
             network = recipe.call.code.network(recipe.seed, recipe.call.params_at(None))
+            if recipe.tuning and recipe.change is None:
+                self._require_variety()
         if not network.graph.n_nodes:
             raise InputError("the network has no nodes")
         if not recipe.weighted:
@@ -100,16 +103,26 @@ class NetworkJob:
             raise InputError("`reference` is for a network with no known partition, but this one has one")
         return network
 
+    def _require_variety(self) -> None:
+        call, seed = self.recipe.call, self.recipe.seed
+        one, other = (
+            call.code.network(each, call.params_at(None), shuffled=False) for each in (seed, seed + 1)
+        )
+        if one.graph.digest == other.graph.digest:
+            raise InputError(
+                "`tune` needs networks other than those reported, but every seed gives this same one"
+            )
+
     def _reference(self, reference: Reference, graph: Graph, clock: Any) -> Communities:
-        by = reference.by
+        by = reference.by or Code.built_in("metric", default_criterion(graph).name)
         candidates = []
         for call, run, own_cut in reference.runs:
             seed = run_seed(self.recipe.master_seed, graph.digest, call.code.name, run)
             answer = call.code.answer(graph, seed, call.params_at(None), clock, None)
-            if len(reference.runs) == 1:
-                return Cut(reference.cut or own_cut, call.code.describe().weighted).of(graph, answer, None)
-            by = by or Code.built_in("metric", default_criterion(graph).name)
-            partition = Cut(reference.cut or by, weighted=True).of(graph, answer, None)
+            own = Cut(own_cut, call.code.describe().weighted)
+            partition = (Cut(reference.cut or by, True) if reference.cuts_members else own).of(
+                graph, answer, None
+            )
             with by.loaded() as metric:
                 value = score(graph, partition, [metric]).values[metric.name]
             merit = -math.inf if value is None else value if metric.higher_is_better else -value

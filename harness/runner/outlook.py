@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from harness.runner.cells import Cell
-from harness.runner.plan import Facts, Plan, Run
+from harness.runner.plan import Facts, Plan, Run, failure_of
 from harness.runner.study import Study
 
 
@@ -48,7 +48,7 @@ def _count(
             stored = plan.stored(run)
             if stored is None and run.call:
                 outlook.reasons[explain(run)] += 1
-            elif stored is None or stored["status"] != "ok":
+            elif stored is None or failure_of(stored, entry.limits):
                 outlook.failed += 1
             elif all(plan.scores(network, stored, cut) for cut in cuts):
                 outlook.stored += 1

@@ -16,8 +16,10 @@ from harness.plugins.code import Call, Code
 from harness.plugins.files import watch
 from harness.plugins.programs import Precomputed
 from harness.runner.cells import ID_DIGITS, Cell
+from harness.runner.messages import Failure
 from harness.runner.run_job import Cut, Scoring, run_seed
 from harness.runner.store import Store
+from harness.runner.supervisor import past_limit
 
 Facts = dict[str, Any]
 
@@ -149,7 +151,9 @@ class Plan:
                 missing = cuts
                 if stored:
                     is_ok = stored["status"] == "ok"
-                    missing = [cut for cut in cuts if is_ok and not self.scores(network, stored, cut)]
+                    missing = [
+                        cut for cut in cuts if is_ok and again.wants_scores(self.scores(network, stored, cut))
+                    ]
                 if missing and run.call:
                     need = needs.setdefault(run.key, Need(cell, network, run, entry.limits, stored))
                     need.limits = Limits(*map(max, need.limits, entry.limits))
@@ -169,7 +173,19 @@ class Again:
 
     def wants(self, cell: Cell, run: Run, stored: Facts) -> bool:
         asked = run.entry.label in self.labels or cell.benchmark.label in self.benchmarks
-        return (asked or (self.failures and stored["status"] != "ok")) and run.key not in self.done
+        failed = self.failures and failure_of(stored, run.entry.limits) is not None
+        return (asked or failed) and run.key not in self.done
+
+    def wants_scores(self, scores: Facts | None) -> bool:
+        """A score that is null may be so because a user's metric failed."""
+        return scores is None or (self.failures and ("error" in scores or bool(scores["values"]["notes"])))
+
+
+def failure_of(stored: Facts, limits: Limits) -> Failure | None:
+    """An answer may have been stored under a looser limit, and the table must not depend on that."""
+    if stored["status"] != "ok":
+        return Failure(stored["status"], stored["error"])
+    return past_limit(stored.get("wall_seconds", 0), stored.get("peak_mb", 0), limits)
 
 
 def limit_has_risen(facts: Facts, limits: Limits) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from harness.core.errors import InputError
+from harness.plugins.programs import Program
 from harness.runner.cells import Cell
 from harness.runner.messages import Failure
 from harness.runner.plan import Need, Plan
@@ -38,7 +39,13 @@ def record_run(plan: Plan, need: Need, outcome: Outcome) -> None:
         if not (parts and isinstance(parts[0], Answered)):
             assert failure is not None
             facts |= {"status": failure.status, "error": failure_text(failure), "limits": need.limits}
-            store.add(run.key, facts, lasting=failure.lasting)
+            if isinstance(run.call.code, Program) and (lines := outcome.log.strip().splitlines()):
+                facts["error"] += f"; it last printed: {lines[-1][-200:]}"
+            # Another config may use the stored answer, under a looser limit.
+            spares_answer = failure.status in ("timeout", "memory") and "answer" in (
+                store.facts(run.key) or ()
+            )
+            store.add(run.key, facts, lasting=failure.lasting and not spares_answer)
             return
         blob, is_hierarchy = parts.pop(0)
         answered = facts | {"status": "ok", "answer": store.add_blob(blob), "hierarchy": is_hierarchy}

@@ -7,9 +7,8 @@ from typing import Any, NamedTuple
 
 from harness.config.experiment import AlgorithmEntry, Point
 from harness.runner.cells import Cell
-from harness.runner.plan import Facts, Plan, Run
+from harness.runner.plan import Facts, Plan, Run, failure_of
 from harness.runner.run_job import Cut
-from harness.runner.supervisor import past_limit
 
 Row = dict[str, Any]
 COSTS = ("seconds", "wall_seconds", "peak_mb")
@@ -109,10 +108,7 @@ class Rows:
         if (stored := self.plan.stored(run)) is None:
             return row | {"status": "pending"}
         row |= {name: stored.get(name) for name in COSTS}
-        if stored["status"] != "ok":
-            return row | {"status": stored["status"], "error": stored["error"]}
-        # It may have been stored under a looser limit, and the table must not depend on that.
-        if failure := past_limit(row["wall_seconds"] or 0, row["peak_mb"] or 0, run.entry.limits):
+        if failure := failure_of(stored, run.entry.limits):
             return row | {"status": failure.status, "error": failure.message}
         if (scores := self.plan.scores(network, stored, cut)) is None:
             return row | {"status": "pending"}
@@ -128,6 +124,8 @@ class Rows:
         if pick.run is None:
             return pick
         row = self._row(pick.run, network, cut)
+        if row.get("partition_id", pick.row.get("partition_id")) != pick.row.get("partition_id"):
+            _add_note(row, f"another level of the hierarchy than {pick.name}'s own")
         if pick.selected:
             row |= {name: pick.row[name] for name in ("algorithm", *COSTS)}
             row["error"] = row.get("error") or pick.row["error"]

@@ -71,14 +71,14 @@ class Study:
         tuning = [cell for trial in self.trials if trial.entry.label in self._labels for cell in trial.cells]
         missing: dict[str, dict[float | None, Cell]] = {}
         for cell in self._wanted(self.cells if first_only else [*self.cells, *tuning]):
-            if not (first_only and cell.replicate) and self.plan.network(cell) is None:
+            redone = cell.benchmark.label in self._again.benchmarks
+            if redone or (not (first_only and cell.replicate) and self.plan.network(cell) is None):
                 missing.setdefault(cell.recipe.key, {})[cell.level] = cell
         if missing:
             executor.pool.start(min(executor.jobs, len(self.cells) * len(self._labels)))
-            by_replicate = sorted(missing.values(), key=lambda cells: next(iter(cells.values())).replicate)
-            orders = (
-                Order(cells, NetworkJob(next(iter(cells.values())).recipe, tuple(cells)), Limits())
-                for cells in by_replicate
+            orders = sorted(
+                map(_network_order, missing.values()),
+                key=lambda order: min(c.replicate for c in order.tag.values()),
             )
             with self.progress.stage("Networks", len(missing)) as advance:
                 for cells, outcome in executor.perform(orders):
@@ -187,3 +187,10 @@ class Study:
             yield from table.of(cell, entries)
         if candidates is not None:
             candidates += self.tuning_rows + table.candidates
+
+
+def _network_order(cells: dict[float | None, Cell]) -> Order:
+    recipe = next(iter(cells.values())).recipe
+    return Order(
+        cells, NetworkJob(recipe, tuple(cells)), recipe.reference.limits if recipe.reference else Limits()
+    )

@@ -228,3 +228,19 @@ def test_any_value_in_any_place_gives_an_experiment_or_a_clear_error(value):
     for trail in [*leaves(tree), *extra]:
         with suppress(InputError):
             assert load_experiment(tree, {".".join(trail): value}).algorithms
+
+
+def test_a_short_entry_keeps_its_method_and_a_list_replaces_a_section():
+    write("mine.py", "def louvain(graph, rng): ...")
+    (entry,) = load(
+        "benchmarks: gn\nalgorithms: {louvain: mine.py:louvain}", "algorithms.louvain.runs=3"
+    ).algorithms
+    assert entry.runs == 3 and "function" in entry.points[0].call.code.identity
+    experiment = load("extends: closed_rc75\nalgorithms: [leiden, mine.py:louvain]")
+    assert [entry.label for entry in experiment.algorithms] == ["leiden", "louvain"]
+
+
+def test_a_parameter_named_like_a_change_cannot_be_swept():
+    write("mine.py", "def small_world(rng, *, rewiring=0.0): ...")
+    with pytest.raises(InputError, match="rename the parameter"):
+        load("algorithms: louvain\nbenchmarks: {ws: {use: 'mine.py:small_world', sweep: {rewiring: [0.1]}}}")

@@ -2,6 +2,7 @@ import importlib
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import harness
@@ -231,3 +232,104 @@ def test_check_passes_a_starter_and_fails_a_broken_method(capsys):
     assert main(["check", "bad.py:f"]) == 1
     failed = [line for line in capsys.readouterr().out.splitlines() if line.startswith("FAIL")]
     assert any("same seed" in line for line in failed) and any("no edge" in line for line in failed)
+
+
+NOTEBOOK = """
+import numba
+from dataclasses import dataclass
+K = 2
+@numba.njit
+def modulo(node, k): return node % k
+@dataclass
+class Method:
+    calls: int = 0
+    def __call__(self, graph, rng):
+        self.calls += "a" in {"a", "b", "c", "d"}
+        return [modulo(node, K * self.calls) for node in range(graph.n_nodes)]
+f = Method()
+"""
+
+
+def test_a_notebooks_object_is_left_alone_keeps_no_state_and_has_a_lasting_key():
+    method, twin = (defined_in_a_notebook(NOTEBOOK, cell) for cell in ("<1>", "<2>"))
+    assert find_code("algorithm", method, Path()).key == find_code("algorithm", twin, Path()).key
+    first = run(config([method]))
+    type(method).__call__.__globals__["K"] = 5
+    assert run(config([method])).table["n_communities"].tolist() == [5, 5]
+    assert first.table["n_communities"].tolist() == [2, 2] and first.partition(1).n_communities == 2
+
+
+def test_a_numba_plugin_is_seeded_and_its_cache_follows_an_edit():
+    write("constants.py", "K = 2")
+    write("p.py", """
+        import numba, numpy as np
+        from constants import K
+        @numba.njit(cache=True)
+        def draw(): return np.random.randint(0, K)
+        def f(graph, rng): return [draw() for _ in range(graph.n_nodes)]
+    """)  # fmt: skip
+    experiment = config(["p.py:f"], benchmarks="gn")
+    assert run(experiment).partition(0) == run(experiment, redo="f").partition(0)
+    write("constants.py", "K = 5")
+    assert run(experiment).table.at[0, "n_communities"] == 5
+
+
+def test_files_inside_parameters_and_hidden_imports_leave_nothing_stale():
+    write("p.py", """
+        import importlib
+        from pathlib import Path
+        def f(graph, rng, *, files=(), folder=None, module=None):
+            file = Path(files[0] if files else f"{folder}/k")
+            k = importlib.import_module(module).K if module else file.read_text()
+            return [node % int(k) for node in range(graph.n_nodes)]
+    """)  # fmt: skip
+    write("hidden.py", "K = 4")
+    entries = {
+        "list": {"use": "p.py:f", "params": {"files": ["data/k"]}},
+        "folder": {"use": "p.py:f", "params": {"folder": "./data"}},
+        "hidden": {"use": "p.py:f", "params": {"module": "hidden"}},
+    }
+    for k in (2, 3):
+        write("data/k", str(k))
+        table = run(config(entries, benchmarks="gn")).table
+        assert table["n_communities"].tolist()[:2] == [k, k]
+    assert "list it under `depends`" in table.at[2, "error"]
+    entries["hidden"]["depends"] = "hidden.py"
+    results = run(config(entries, benchmarks="gn"))
+    assert results.table.at[2, "n_communities"] == 4
+    assert "use: ../../p.py:f" in (results.folder / "config.yaml").read_text()
+
+
+def test_python_values_stay_what_they_are_and_code_is_refused():
+    def typed(graph, rng, *, value):
+        return [node % (value[0] + len(type(value).__name__)) for node in range(graph.n_nodes)]
+
+    entries = {"typed": {"use": typed, "grid": {"value": [{0: 1}, (2,), np.array([3])]}}}
+    assert run(config(entries, benchmarks="gn")).table["n_communities"].tolist() == [5, 7, 10]
+    with pytest.raises(harness.InputError, match="partial"):
+        run(config({"typed": {"use": typed, "params": {"value": typed}}}))
+
+
+def test_a_conversion_counts_as_an_import():
+    write("p.py", "def f(graph, rng): return graph.to_igraph().community_multilevel()")
+    assert "igraph" in find_code("algorithm", "p.py:f", Path.cwd()).identity
+
+
+def test_a_report_after_an_edit_keeps_the_finished_rows():
+    write("p.py", "def f(graph, rng): return [0] * graph.n_nodes")
+    write("c.yaml", "benchmarks: gn\nalgorithms: [p.py:f]")
+    run("c.yaml")
+    write("p.py", "def f(graph, rng): return [1] * graph.n_nodes")
+    assert main(["report", "c.yaml", "--out", "out"]) == 0
+    assert harness.load("out/c.earlier-1").table["status"].tolist() == ["ok"]
+
+
+def test_retry_scores_again_a_metric_that_failed(workplace):
+    write(
+        "m.py",
+        f"def size(truth=None): return len(open('{workplace}/ready').read()) + truth.n_nodes",
+    )
+    experiment = config(["random"], benchmarks="gn", metrics=["m.py:size"])
+    assert "FileNotFoundError" in run(experiment).table.at[0, "notes"]
+    write("ready", "abc")
+    assert run(experiment, retry=True).table.at[0, "size"] == 131

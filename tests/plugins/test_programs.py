@@ -89,3 +89,13 @@ def test_exported_networks_and_precomputed_answers(capsys):
     networks[0].write_text("edited")
     assert main(["export", "c.yaml", "--out", "out", "--to", "x"]) == 2
     assert networks[0].read_text() == "edited" and "--overwrite" in capsys.readouterr().err
+
+
+def test_options_and_folders_are_found_and_a_failure_gives_its_last_line():
+    write("lib/k", "3")
+    script = 'echo "${3#--k=} $4 $5" >&2; cat "${3#--k=}" $4/k >&2; exit 1'
+    results = run(
+        config({"p": shell("p", script, "--k=lib/k", "./lib", "{{X}}")}, benchmarks="gn"), debug=True
+    )
+    assert results.table.at[0, "error"].endswith("it last printed: 33")
+    assert "/lib {X}" in (results.folder / "debug.log").read_text()

@@ -1,5 +1,7 @@
 """Grids, selections, tuning, being told k, and references."""
 
+import time
+
 import pytest
 
 import harness
@@ -89,3 +91,22 @@ def test_covers_pass_through_the_store():
     assert results.partition(0) == results.network(0).truth and results.partition(0).memberships.max() == 2
     row = results.table.loc[0]
     assert row["omega"] == 1 and row.isna()["nmi"] and "nmi: it needs a partition" in row["notes"]
+
+
+def test_a_reference_that_names_a_selection_is_that_selection_under_its_limits():
+    write("net.tsv", "a\tb\nb\tc\na\tc\nd\te\ne\tf\nd\tf\nc\td\n")
+    mine = {"use": "file", "params": {"path": "net.tsv"}, "reference": "best"}
+    entries = {
+        "louvain": None,
+        "one_community": None,
+        "best": {"best_of": ["louvain", "one_community"], "by": "coverage"},
+    }
+    assert run(config(entries, benchmarks={"mine": mine})).table["nmi"].tolist() == [0, 1, 1]
+    with pytest.raises(harness.InputError, match="time limit"):
+        run(config({"best": lambda graph, rng: time.sleep(99)}, benchmarks={"mine": mine}, timeout=0.1))
+
+
+def test_tuning_refuses_a_benchmark_that_is_the_same_for_every_seed():
+    tuned = {"use": "louvain", "grid": {"resolution": [1, 2]}, "tune": {"by": "nmi", "replicates": 1}}
+    with pytest.raises(harness.InputError, match="every seed gives this same one"):
+        run(config({"tuned": tuned}, benchmarks={"rc": {"params": {"sizes": [4, 5]}}}))
