@@ -1,7 +1,6 @@
 """The `harness` command: arguments and printing only."""
 
 import gc
-import os
 import signal
 import sys
 from collections.abc import Sequence

@@ -22,7 +22,7 @@ def watched(node: Node, what: str) -> Files:
 
 
 def names_file(node: Node, *, bare_word: bool) -> bool:
-    """Whether undeclared text names a file, or a folder under the config's; with `bare_word`, any word may."""
+    """Whether undeclared text names a file, or a folder under the config's. `bare_word`: any word may."""
     text, path = node.text("a value"), node.path("a value")
     if not exists(path):
         return False
