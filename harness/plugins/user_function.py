@@ -5,7 +5,7 @@ from __future__ import annotations
 import pickle
 import sys
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import AbstractContextManager, chdir, contextmanager, suppress
+from contextlib import AbstractContextManager, chdir, contextmanager, nullcontext, suppress
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from functools import reduce
@@ -25,7 +25,7 @@ from harness.core.hierarchy import Answer
 from harness.core.network import Network
 from harness.plugins.code import CATALOGUES, Code
 from harness.plugins.files import relocated
-from harness.plugins.global_seeds import seed_globally
+from harness.plugins.global_seeds import seeded_globally
 from harness.plugins.snapshot import Importer, Snapshot, only_importing
 
 _loaded: dict[tuple[str, str], tuple[Importer, Any]] = {}
@@ -39,13 +39,14 @@ class UserFunction(Code):
         target: "module:function", or the pickled callable.
         live: That callable itself, in the user's process only. Unpickling it there would overwrite the
             methods of the user's own classes.
-        depends: The files that the config lists, which are in the key and so may be imported too.
+        depends: The files that the config lists, which are in the key and so may be imported too. None
+            outside an experiment, where nothing is stored and so nothing can go stale.
     """
 
     snapshot: Snapshot = field(default_factory=lambda: Snapshot([]))
     target: str | bytes = ""
     live: Callable[..., Any] | None = None
-    depends: tuple[Path, ...] = ()
+    depends: tuple[Path, ...] | None = None
     working_folder: Path = field(default_factory=Path.cwd)
 
     def __getstate__(self) -> dict[str, Any]:
@@ -79,8 +80,8 @@ class UserFunction(Code):
             for module in sorted(self.snapshot.libraries - sys.modules.keys()):
                 with suppress(Exception):
                     import_module(module)
-            seed_globally(seed)
-            with only_importing([relocated(path, mirror) for path in self.depends]):
+            allowed = [relocated(path, mirror) for path in self.depends or ()]
+            with seeded_globally(seed), nullcontext() if self.depends is None else only_importing(allowed):
                 yield component
 
     def answer(

@@ -333,3 +333,12 @@ def test_retry_scores_again_a_metric_that_failed(workplace):
     assert "FileNotFoundError" in run(experiment).table.at[0, "notes"]
     write("ready", "abc")
     assert run(experiment, retry=True).table.at[0, "size"] == 131
+
+
+def test_detect_leaves_the_users_global_generator_as_it_was():
+    def draws(graph, rng):
+        return np.random.randint(3, size=graph.n_nodes)
+
+    np.random.seed(5)
+    assert harness.detect("karate", draws, seed=1) == harness.detect("karate", draws, seed=1)
+    assert np.random.random() == np.random.RandomState(5).random()
