@@ -52,14 +52,6 @@ REICHARDT_2006 = Citation(
     "74",
     "016110",
 )
-GIRVAN_2002 = Citation(
-    "Girvan, M. and Newman, M. E. J.",
-    2002,
-    "Community structure in social and biological networks",
-    "Proceedings of the National Academy of Sciences",
-    "99",
-    "7821–7826",
-)
 BRANDES_2008 = Citation(
     "Brandes, U. and Delling, D. and Gaertler, M. and Görke, R. and Hoefer, M. and Nikoloski, Z. "
     "and Wagner, D.",

@@ -15,6 +15,7 @@ from harness.core.answers import as_answer
 from harness.core.component import Algorithm
 from harness.core.graph import Graph
 from harness.core.hierarchy import Answer, Dendrogram, Levels
+from harness.core.papers import GIRVAN_NEWMAN
 from harness.core.resources import require_memory
 
 if TYPE_CHECKING:
@@ -153,7 +154,7 @@ def _anneal(component: igraph.Graph, spins: int | None, resolution: float) -> li
         offered *= 2
 
 
-@Algorithm(libraries=IGRAPH, citations=(papers.GIRVAN_2002,), cost="O(n m²)")
+@Algorithm(libraries=IGRAPH, citations=(GIRVAN_NEWMAN,), cost="O(n m²)")
 def edge_betweenness(
     graph: Graph,
     rng: np.random.Generator,

@@ -5,23 +5,14 @@ from typing import Annotated
 import numpy as np
 from annotated_types import Ge
 
-from harness.core.citation import Citation
 from harness.core.component import Algorithm
 from harness.core.graph import Graph
 from harness.core.hierarchy import Levels
+from harness.core.papers import ROSVALL
 from harness.core.seeds import library_seed
 
-ROSVALL_2008 = Citation(
-    "Rosvall, M. and Bergstrom, C. T.",
-    2008,
-    "Maps of random walks on complex networks reveal community structure",
-    "Proceedings of the National Academy of Sciences",
-    "105",
-    "1118–1123",
-)
 
-
-@Algorithm(libraries=("infomap",), citations=(ROSVALL_2008,), cost="about O(m) per trial")
+@Algorithm(libraries=("infomap",), citations=(ROSVALL,), cost="about O(m) per trial")
 def infomap(
     graph: Graph,
     rng: np.random.Generator,

@@ -9,8 +9,9 @@ from harness.algorithms.moves.ledger import on_linked_nodes, with_masses
 from harness.algorithms.moves.surprise_search import Effort, Objective, maximise
 from harness.core.component import Algorithm
 from harness.core.graph import Graph
+from harness.core.papers import ALDECOA
 from harness.core.random_stream import new_stream
-from harness.metrics.surprise import ALDECOA, TRAAG_ASYMPTOTIC
+from harness.metrics.surprise import TRAAG_ASYMPTOTIC
 
 EFFORTS = {
     "normal": Effort(n_starts=6, n_basins=3, basin_sweeps=20, round_sweeps=(40, 60, 60, 80), patience=1),

@@ -13,19 +13,12 @@ from harness.core.component import Benchmark
 from harness.core.errors import InputError
 from harness.core.graph import MAX_NODES, Graph
 from harness.core.network import Network
+from harness.core.papers import GIRVAN_NEWMAN
 from harness.core.partition import Partition
 
 Probability = Annotated[float, Ge(0), Le(1)]
 NodeCount = Annotated[int, Ge(1), Le(MAX_NODES)]
 
-GIRVAN_NEWMAN = Citation(
-    "Girvan, M. and Newman, M. E. J.",
-    2002,
-    "Community structure in social and biological networks",
-    "Proceedings of the National Academy of Sciences",
-    "99",
-    "7821–7826",
-)
 HOLLAND = Citation(
     "Holland, P. W. and Laskey, K. B. and Leinhardt, S.",
     1983,

@@ -9,22 +9,13 @@ from harness.benchmarks.blocks import NodeCount, planted_partition
 from harness.benchmarks.broken_stick import PIELOU_TOLERANCE, SMALLEST, broken_stick
 from harness.benchmarks.pairs import require_room_for
 from harness.benchmarks.realised import pielou_index
-from harness.core.citation import Citation
 from harness.core.component import Benchmark
 from harness.core.errors import InputError
 from harness.core.network import Network
-
-ALDECOA_MARIN = Citation(
-    "Aldecoa, R. and Marín, I.",
-    2011,
-    "Deciphering network community structure by Surprise",
-    "PLoS ONE",
-    "6",
-    "e24195",
-)
+from harness.core.papers import ALDECOA
 
 
-@Benchmark(citations=(ALDECOA_MARIN,))
+@Benchmark(citations=(ALDECOA,))
 def rc(
     rng: np.random.Generator,
     *,

@@ -8,6 +8,7 @@ from harness.core.citation import Citation
 from harness.core.component import Metric
 from harness.core.errors import Unsupported
 from harness.core.graph import Graph
+from harness.core.papers import ROSVALL
 from harness.metrics.totals import PerLevel, Sums, Totals
 
 NEWMAN = Citation(
@@ -17,14 +18,6 @@ NEWMAN = Citation(
     "Physical Review E",
     "69",
     "026113",
-)
-ROSVALL = Citation(
-    "Rosvall, M. and Bergstrom, C. T.",
-    2008,
-    "Maps of random walks on complex networks reveal community structure",
-    "Proceedings of the National Academy of Sciences",
-    "105",
-    "1118–1123",
 )
 KANNAN = Citation(
     "Kannan, R. and Vempala, S. and Vetta, A.",

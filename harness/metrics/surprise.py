@@ -7,20 +7,13 @@ import numpy as np
 from harness.core.citation import Citation
 from harness.core.component import Metric
 from harness.core.jit import kernel
+from harness.core.papers import ALDECOA
 from harness.metrics.combinatorics import log_choose, log_upper_tail
 from harness.metrics.totals import PerLevel, Sums, Totals, at_each_level
 
 LOG_TEN = math.log(10)
 ROUNDING = 1e-12
 
-ALDECOA = Citation(
-    "Aldecoa, R. and Marín, I.",
-    2011,
-    "Deciphering network community structure by Surprise",
-    "PLoS ONE",
-    "6",
-    "e24195",
-)
 TRAAG_ASYMPTOTIC = Citation(
     "Traag, V. A. and Aldecoa, R. and Delvenne, J.-C.",
     2015,
