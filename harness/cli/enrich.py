@@ -106,7 +106,7 @@ def _print_meaning(meaning: Meaning, partition: Path, annotations: Path, method:
     say(f"\n{method}")
     significant = table[table["q"] <= LEVEL]
     best = significant.drop_duplicates("community")
-    say(f"Enriched at q ≤ {LEVEL}: {len(significant):,} terms, in {len(best):,} of the communities.")
+    say(f"Enriched at q ≤ {LEVEL}: {len(significant):,} of the tests, in {len(best):,} of the communities.")
     if len(best):
         say(f"\nEach one's best term{f', for the first {SHOWN}' * (len(best) > SHOWN)}")
         print_table(

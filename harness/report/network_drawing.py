@@ -160,9 +160,8 @@ def _draw_shared(
     order = order[cover.memberships[cover.members[order]] > 1]
     nodes, community = cover.members[order], np.repeat(np.arange(cover.n_communities), cover.sizes)[order]
     pieces = np.arange(len(nodes)) - np.searchsorted(nodes, nodes)
-    pies = axes.scatter(
-        positions[nodes, 0], positions[nodes, 1], c=colours[community], zorder=3, **style | {"linewidths": 0}
-    )
+    rimless: dict[str, Any] = style | {"linewidths": 0}
+    pies = axes.scatter(positions[nodes, 0], positions[nodes, 1], c=colours[community], zorder=3, **rimless)
     pies.set_paths(list(map(_wedge, pieces.tolist(), cover.memberships[nodes].tolist())))
     ring = style | {"linewidths": 1.6 * style["linewidths"]}
     axes.scatter(
