@@ -12,7 +12,8 @@ from harness.thesis.claims import beyond, closed_paths, jerarca, lectures, modul
 from harness.thesis.claims.judging import Claim
 from harness.thesis.evidence import Evidence
 from harness.thesis.figures import beyond as beyond_figures
-from harness.thesis.figures import closed_sweeps, open_sweeps
+from harness.thesis.figures import block_model, closed_sweeps, networks, open_sweeps
+from harness.thesis.figures import jerarca as jerarca_figures
 from harness.thesis.figures import modularity as modularity_figures
 from harness.thesis.sources import Source
 
@@ -41,12 +42,12 @@ def _for_each(
 PARTS = {
     "jerarca": Part(
         [on.BENCHMARK_A],
-        {},
+        {"jerarca-trees": jerarca_figures.distances_and_trees, "jerarca-recovery": jerarca_figures.recovery},
         {"Benchmark A": jerarca.benchmark_a},
     ),
     "timings": Part(
         [on.BENCHMARK_A, *on.TIMED],
-        {},
+        {"jerarca-timings": jerarca_figures.timings},
         _for_each("Seconds on", jerarca.timings, on.TIMED),
     ),
     "3.1": Part(
@@ -67,11 +68,11 @@ PARTS = {
     ),
     "3.5": Part(
         [on.CYC2008, on.FOOTBALL, on.KARATE],
-        {},
+        {"figure-3.5": networks.real_networks},
         {"CYC2008": surprise.cyc2008, "Football": surprise.football, "Karate": surprise.karate},
     ),
-    "4.1": Part([on.GN], {}),
-    "4.2": Part(on.PATHS, {}),
+    "4.1": Part([on.GN], {"figure-4.1": networks.conversion}),
+    "4.2": Part(on.PATHS, {"figure-4.2": networks.starting_matrices}),
     "4.3": Part(
         on.PATHS,
         {"figure-4.3": closed_sweeps.paths},
@@ -95,10 +96,10 @@ PARTS = {
         },
         {"The direct search": beyond.direct_search},
     ),
-    "sbm": Part([on.SBM], {}, {"Block model": lectures.block_model}),
+    "sbm": Part([on.SBM], {"lecture-sbm": block_model.comparison}, {"Block model": lectures.block_model}),
     "karate": Part(
         [on.WEIGHTED_KARATE],
-        {},
+        {"lecture-karate": networks.karate_methods},
         {"Weighted karate": lectures.weighted_karate},
     ),
     "examples": Part(

@@ -27,6 +27,7 @@ class Evidence:
     results: Mapping[str, Results]
     absent: Mapping[tuple[str, str], str] = field(default_factory=dict)
     quick: bool = False
+    _tables: dict[tuple[Source, str], pd.DataFrame] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def caveat(self) -> str:
@@ -53,12 +54,19 @@ class Evidence:
 
     def values(self, source: Source, algorithm: str, column: str) -> pd.DataFrame:
         """A row for each level of the sweep, and a column for each replicate. Runs are averaged."""
-        rows = self.rows(source, algorithm)
-        swept = self.results[source.config].manifest["benchmarks"][source.benchmark]["swept"]
-        levels = rows[swept[0]].astype(float) if swept else pd.Series(0.0, rows.index)
-        values = rows[column] if column == "partition_id" else rows[column].astype(float)
-        groups = values.groupby([levels, rows["replicate"]])
-        return (groups.first() if column == "partition_id" else groups.mean()).unstack()
+        if (source, column) not in self._tables:
+            rows = self.rows(source)
+            swept = self.results[source.config].manifest["benchmarks"][source.benchmark]["swept"]
+            levels = rows[swept[0]].astype(float) if swept else pd.Series(0.0, rows.index)
+            values = rows[column] if column == "partition_id" else rows[column].astype(float)
+            groups = values.groupby([rows["algorithm"], levels, rows["replicate"]])
+            self._tables[source, column] = (
+                groups.first() if column == "partition_id" else groups.mean()
+            ).unstack()
+        try:
+            return self._tables[source, column].loc[algorithm]
+        except KeyError:
+            raise Missing(f"{source.config} has no {algorithm} on {source.benchmark}") from None
 
     def row(self, source: Source, algorithm: str | None = None, **level: float) -> pd.Series:
         """The first replicate's, at the nearest level that was run."""

@@ -12,7 +12,7 @@ class Source(NamedTuple):
 BENCHMARK_A = Source("thesis_jerarca", "benchmark_a", "benchmark A")
 TIMED = (
     Source("thesis_jerarca_times", "cyc2008", "CYC2008"),
-    Source("thesis_jerarca_times", "yeast", "the yeast network"),
+    Source("thesis_jerarca_times", "yeast", "yeast"),
 )
 
 

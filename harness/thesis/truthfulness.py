@@ -1,10 +1,9 @@
 """Whether a measure that cannot see the truth prefers the partition nearer to it."""
 
-from itertools import combinations
-
 import numpy as np
 import pandas as pd
 
+from harness.analysis.statistics import ratio
 from harness.thesis.evidence import Evidence
 from harness.thesis.sources import POOL, Source
 
@@ -19,19 +18,19 @@ def agreement(evidence: Evidence, source: Source, measure: str) -> pd.DataFrame:
 
     By level and replicate; NaN where all answers are equally good.
     """
-    ami, merit = (
-        {name: evidence.values(source, name, column) for name in CANDIDATES} for column in ("ami", measure)
-    )
-    right = differing = 0 * ami["surprise"]
-    for one, other in combinations(CANDIDATES, 2):
-        lead = ami[one] - ami[other]
-        differs = lead.abs() >= LEAST_DIFFERENCE
-        differing = differing + differs
-        right = right + (differs & (np.sign(lead) == MEASURES[measure] * np.sign(merit[one] - merit[other])))
-    return right / differing
+    ami, merit = (np.array(_by_candidate(evidence, source, column)) for column in ("ami", measure))
+    one, other = np.triu_indices(len(CANDIDATES), 1)
+    lead = ami[one] - ami[other]
+    differs = np.abs(lead) >= LEAST_DIFFERENCE
+    right = differs & (np.sign(lead) == MEASURES[measure] * np.sign(merit[one] - merit[other]))
+    shape = evidence.values(source, CANDIDATES[0], "ami")
+    return pd.DataFrame(ratio(right.sum(axis=0), differs.sum(axis=0)), shape.index, shape.columns)
 
 
 def ceiling(evidence: Evidence, source: Source) -> pd.DataFrame:
     """The AMI of the best candidate, which only the truth could choose."""
-    tables = [evidence.values(source, name, "ami") for name in CANDIDATES]
-    return pd.concat(tables).groupby(level=0).max()
+    return pd.concat(_by_candidate(evidence, source, "ami")).groupby(level=0).max()
+
+
+def _by_candidate(evidence: Evidence, source: Source, column: str) -> list[pd.DataFrame]:
+    return [evidence.values(source, name, column) for name in CANDIDATES]

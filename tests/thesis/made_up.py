@@ -1,6 +1,7 @@
 """Results with whatever values a test wants, in the shape that the runner gives them."""
 
 from dataclasses import dataclass
+from functools import cache
 from itertools import product
 
 import numpy as np
@@ -54,7 +55,11 @@ class MadeUpResults:
         return Partition.from_labels(np.arange(12) // 6)
 
 
-def made_up(sources, behaviour=lambda row: {}):
+def unchanged(row):
+    return {}
+
+
+def made_up(sources, behaviour=unchanged):
     """`behaviour` gives the values of a row that differ from the contrary ones."""
     configs = dict.fromkeys(source.config for source in sources)
     results = {config: _results(config, behaviour) for config in configs}
@@ -66,6 +71,7 @@ def made_up(sources, behaviour=lambda row: {}):
     return Evidence(results, absent)
 
 
+@cache
 def _results(config, behaviour):
     experiment = load_experiment(config, ["replicates=2"])
     cells = [cell for cell in cells_of(experiment) if cell.values.get("conversion", 0) in LEVELS]

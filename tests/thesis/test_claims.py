@@ -12,12 +12,12 @@ from harness.thesis.quantities import performances
 from harness.thesis.sources import BEYOND, OPEN_RC, POOL
 from harness.thesis.tables import claims_markdown, claims_table
 from harness.thesis.truthfulness import CANDIDATES, agreement
-from tests.thesis.made_up import made_up
+from tests.thesis.made_up import made_up, unchanged
 
 FROM_RESULTS = [name for name, part in PARTS.items() if part.needs and part.claims and name != "timings"]
 
 
-def judged(name, behaviour=lambda row: {}):
+def judged(name, behaviour=unchanged):
     return claims_table({name: PARTS[name]}, made_up(PARTS[name].needs, behaviour)).set_index("claim")
 
 

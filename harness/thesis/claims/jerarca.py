@@ -15,6 +15,7 @@ from harness.thesis.claims.judging import (
     lasts_until,
     measured,
     mostly,
+    over_levels,
 )
 from harness.thesis.evidence import Evidence, at
 from harness.thesis.quantities import twelve_analyses_seconds
@@ -23,9 +24,10 @@ from harness.thesis.sources import BENCHMARK_A, JERARCA, TREES, Source
 ANALYSES = [f"{tree}_{cut}" for tree in TREES for cut in "sq"]
 BEST_TREE = "scluster_upgma"
 SECONDS_IN_2010 = {
-    "cyc2008": {"scluster": "under 60", "uvcluster": "120", "rcluster": "11,700"},
-    "yeast": {"scluster": "2,400", "uvcluster": "10,800", "rcluster": "1,080,000 (estimated)"},
+    "cyc2008": {"scluster": (60, "under "), "uvcluster": (120, ""), "rcluster": (11_700, "")},
+    "yeast": {"scluster": (2400, ""), "uvcluster": (10_800, ""), "rcluster": (1_080_000, "an estimated ")},
 }
+TWELVE_ANALYSES_IN_2010 = (30, 75)
 
 
 def benchmark_a(evidence: Evidence) -> Iterator[Claim]:
@@ -80,10 +82,11 @@ def benchmark_a(evidence: Evidence) -> Iterator[Claim]:
     )
 
     seconds = twelve_analyses_seconds(evidence, BENCHMARK_A)
-    yield Claim("Benchmark A: seconds for the 12 analyses", "30–75", measured(seconds.mean(), seconds.size))
+    published = "–".join(map(str, TWELVE_ANALYSES_IN_2010))
+    yield Claim("Benchmark A: seconds for the 12 analyses", published, over_levels(seconds))
 
 
 def timings(evidence: Evidence, source: Source) -> Iterator[Claim]:
-    for method, published in SECONDS_IN_2010[source.benchmark].items():
+    for method, (published, qualifier) in SECONDS_IN_2010[source.benchmark].items():
         seconds = measured(evidence.row(source, method)["seconds"])
-        yield Claim(f"Seconds for {JERARCA[method]} on {source.title}", published, seconds)
+        yield Claim(f"Seconds for {JERARCA[method]} on {source.title}", f"{qualifier}{published:,}", seconds)

@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from harness.analysis.study import Study
-from harness.report.closed_figure import KEY, closed_figure
+from harness.report.closed_figure import closed_figure
 from harness.report.sheet import sheet
 from harness.report.style import BLUE, COLOURS, DASHES, INK, RED, Look
 from harness.thesis.evidence import Evidence
@@ -51,7 +51,8 @@ def _by_nmi(evidence: Evidence, sources: Sequence[Source], heading: str) -> Figu
             legend_of(network_looks),
         ],
         heading=f"{heading}: the pool's best partition by Surprise",
-        note=f"{KEY} S_orig is the greater Surprise of I and F. {replicates_note(evidence, sources)}",
+        note="I, F: the initial and final partitions; E: the answer. "
+        f"S_orig is the greater Surprise of I and F. {replicates_note(evidence, sources)}",
         caveat=evidence.caveat,
         gap=0.42,
         height=1.6,

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
@@ -15,6 +14,7 @@ from harness.report.style import GREY, Look
 from harness.thesis.evidence import Evidence
 from harness.thesis.sources import Source
 
+LEAST_FOR_INTERVAL = 5  # replicates; with fewer, Student's interval would cover the panel
 UNIT = (-0.04, 1.04)
 LINE: dict[str, Any] = {"color": "#b5b5b5", "linewidth": 1.6, "zorder": 1.5}  # what is the most to expect
 
@@ -23,8 +23,10 @@ def draw_curve(axes: Axes, table: pd.DataFrame, look: Look, *, hollow: bool = Fa
     x, values = table.index.to_numpy(float), table.to_numpy(float)
     middle, margin = mean(values), student_margin(values)
     axes.plot(x, middle, **line_style(look), mfc="white" if hollow else look.colour)
-    # The band of two or three replicates can be wider than anything that the quantity can be.
-    low, high = np.clip([middle - margin, middle + margin], np.nanmin(values), np.nanmax(values))
+    if values.shape[1] < LEAST_FOR_INTERVAL:
+        low, high = table.min(axis=1).to_numpy(float), table.max(axis=1).to_numpy(float)
+    else:
+        low, high = middle - margin, middle + margin
     draw_band(axes, x, low, high, look.colour)
     axes.grid(True, axis="y")
 
@@ -60,4 +62,5 @@ def replicates_note(evidence: Evidence, sources: Iterable[Source]) -> str:
     counts = [
         f"{count} ({', '.join(names)})" if len(titles) > 1 else str(count) for count, names in titles.items()
     ]
-    return f"Replicates: {'; '.join(counts)}. Bands are 95% confidence intervals of the mean."
+    few = f", or with under {LEAST_FOR_INTERVAL} replicates their range" * (min(titles) < LEAST_FOR_INTERVAL)
+    return f"Replicates: {'; '.join(counts)}. Bands are 95% confidence intervals of the mean{few}."

@@ -27,7 +27,7 @@ def grid_searches(evidence: Evidence) -> Figure:
         ],
         2,
         heading="Tabu search and SABA on the NIPS co-authorship network, with 20 communities",
-        note="Modularity is weighted. The frame marks the best mean. Bands are 95% intervals over runs.",
+        note="Modularity is weighted. The frame marks the best mean. Bands are the range of the runs.",
         caveat=evidence.caveat,
         left=0.65,
         gap=0.6,

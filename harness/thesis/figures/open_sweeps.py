@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from harness.report.sheet import sheet
-from harness.report.style import GREY, INK, Look, looks
+from harness.report.style import COLOURS, GREY, Look, looks
 from harness.thesis.evidence import Evidence
 from harness.thesis.figures.curves import (
     UNIT,
@@ -20,7 +20,7 @@ from harness.thesis.quantities import performances
 from harness.thesis.sources import OPEN_LFR, OPEN_RC, POOL, Q_MAX, RANDOM_LFR, RANDOM_RC, RANKED, S_MAX
 
 MU, DEGRADATION = "Mixing, mu", "Degradation (%)"
-RC_LOOK = Look(INK, "o", ())
+RC_LOOK, RANDOM_LOOK = Look(COLOURS[7], "v", ()), Look(GREY, "o", ())
 
 
 def surprise_against_modularity(evidence: Evidence) -> Figure:
@@ -36,11 +36,11 @@ def surprise_against_modularity(evidence: Evidence) -> Figure:
         legends=[
             {
                 **legend_of(lfr_looks | {"RC": RC_LOOK}),
-                **legend_of({"random": Look(GREY, "o", ())}, hollow=True),
+                **legend_of({"random": RANDOM_LOOK}, hollow=True),
             }
         ],
         heading="Figure 3.1. Open benchmarks: the pool's best partition by Surprise, and by modularity",
-        note="Open markers, and R, are random graphs of as many nodes and edges, scored against a "
+        note="Open markers, and R, are random graphs of about as many edges, scored against a "
         f"partition that their edges ignore. {replicates_note(evidence, [*OPEN_LFR, OPEN_RC])}",
         caveat=evidence.caveat,
         gap=0.45,
@@ -67,14 +67,9 @@ def surprise_against_modularity(evidence: Evidence) -> Figure:
 
 
 def _draw_random_rc(axes: Axes, evidence: Evidence) -> None:
-    """Degradation D leaves 1 − D of the edges, so a random graph's edges say where it belongs."""
-    edges = evidence.values(OPEN_RC, S_MAX, "n_edges").mean(axis=1)
-    at_start = edges.iloc[0] / (1 - edges.index[0] / 100)
-    own_edges = evidence.values(RANDOM_RC, S_MAX, "n_edges").mean(axis=1)
-    nmi = evidence.values(RANDOM_RC, S_MAX, "nmi")
-    draw_curve(
-        axes, nmi.set_axis(100 * (1 - np.array(own_edges) / at_start)), Look(GREY, "o", ()), hollow=True
-    )
+    """The config sweeps their mean degree over that of RC, from its last degradation to its first."""
+    levels, nmi = evidence.values(OPEN_RC, S_MAX, "nmi").index, evidence.values(RANDOM_RC, S_MAX, "nmi")
+    draw_curve(axes, nmi.set_axis(np.linspace(levels[-1], levels[0], len(nmi))), RANDOM_LOOK, hollow=True)
 
 
 def performance(evidence: Evidence) -> Figure:
