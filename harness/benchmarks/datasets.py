@@ -15,6 +15,7 @@ from harness.core.component import Benchmark
 from harness.core.errors import InputError, unknown_name
 from harness.core.graph import Graph
 from harness.core.network import Network
+from harness.core.papers import GIRVAN_NEWMAN
 from harness.core.partition import Partition
 from harness.formats.downloads import Download, fetch
 from harness.formats.graphs import read_graph
@@ -141,14 +142,7 @@ DATASETS = {
     ),
     "football": Dataset(
         "Games among 115 American college football teams. The truth is their conferences.",
-        Citation(
-            "Girvan, M. and Newman, M. E. J.",
-            2002,
-            "Community structure in social and biological networks",
-            "Proceedings of the National Academy of Sciences",
-            "99",
-            "7821-7826",
-        ),
+        GIRVAN_NEWMAN,
         _football,
         (_FOOTBALL,),
     ),

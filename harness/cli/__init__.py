@@ -4,11 +4,13 @@ import gc
 import signal
 import sys
 from collections.abc import Sequence
+from functools import cache
 from importlib import import_module
 from typing import Annotated, NoReturn
 
 import typer
 
+from harness.core import notices
 from harness.core.errors import InputError
 
 _VERBS = {
@@ -79,6 +81,7 @@ def entry_point() -> NoReturn:
     # Importing numba, pandas and matplotlib makes a million lasting objects. Looking among them for
     # garbage, again and again and once more at exit, would take a fifth of a short command's time.
     gc.set_threshold(100_000)
+    notices.on_compile.append(cache(lambda: print(notices.COMPILING, file=sys.stderr)))
     status = main()
     gc.freeze()
     sys.exit(status)

@@ -14,6 +14,7 @@ from numba.core.runtime import rtsys
 from numba.extending import is_jitted
 from platformdirs import user_cache_path
 
+from harness.core import notices
 from harness.core.seeds import digest
 
 CACHE_ROOT = Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("community-harness") / "kernels")
@@ -35,7 +36,9 @@ class _Cache(FunctionCache):
 
             with suppress(OSError, NotImplementedError):  # a time-out is an OSError too
                 self._held.enter_context(FileLock(self._lock_file, timeout=COMPILE_WAIT_SECONDS))
-            found = self._load(sig, target_context)
+            if (found := self._load(sig, target_context)) is None:
+                for tell in notices.on_compile:
+                    tell()
         return found
 
     def _load(self, sig: Any, target_context: Any) -> Any:

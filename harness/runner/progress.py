@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 
+from harness.core.notices import COMPILING
+
 LOG_SECONDS = 60
 
 
@@ -24,7 +26,7 @@ class Progress:
             self._console.print(text)
 
     def compiling(self) -> None:
-        self.say("Compiling what this run uses. The machine code is kept, so this happens once.")
+        self.say(COMPILING)
 
     @contextmanager
     def stage(self, title: str, total: int) -> Iterator[Callable[[], None]]:

@@ -7,7 +7,7 @@ from typing import Any
 
 from numba.core import event
 
-from harness.runner.messages import Compiling, Tick
+from harness.runner.messages import Tick
 from harness.runner.system import PeakMemory, children_cpu_seconds
 
 
@@ -22,7 +22,6 @@ class Stopwatch(event.Listener):
         self._inside, self._pauses = False, 0
         self.reset()
         event.register("numba:compiler_lock", self)
-        event.register("numba:compile", _OnCompile(send))
 
     def reset(self) -> None:
         self.cost: dict[str, float] = {}
@@ -61,15 +60,3 @@ class Stopwatch(event.Listener):
             self._pauses -= 1
             if not self._pauses:
                 self._start()
-
-
-class _OnCompile(event.Listener):
-    def __init__(self, send: Callable[[Any], None]) -> None:
-        self._send = send
-
-    def on_start(self, _: event.Event) -> None:
-        if threading.current_thread() is threading.main_thread():
-            self._send(Compiling())
-
-    def on_end(self, _: event.Event) -> None:
-        pass

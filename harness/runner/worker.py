@@ -9,11 +9,12 @@ from contextlib import suppress
 from importlib.abc import MetaPathFinder
 from typing import Any
 
+from harness.core import notices
 from harness.core.errors import InputError, Unsupported
 from harness.plugins.files import FileChanged
 from harness.plugins.programs import ProgramKilled
 from harness.runner import run_job  # noqa: F401  # imported while the parent is still planning
-from harness.runner.messages import Done, Failure
+from harness.runner.messages import Compiling, Done, Failure
 from harness.runner.stopwatch import Stopwatch
 from harness.runner.system import connection_to_parent
 
@@ -56,6 +57,7 @@ def serve() -> None:
     faulthandler.enable()
     sys.meta_path.insert(0, _IgraphWithoutPlots())
     clock = Stopwatch(parent.send)
+    notices.on_compile.append(lambda: parent.send(Compiling()))
     # What was imported lasts, so no algorithm should spend its time looking there for garbage.
     gc.freeze()
     gc.enable()

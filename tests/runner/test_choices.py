@@ -110,3 +110,21 @@ def test_tuning_refuses_a_benchmark_that_is_the_same_for_every_seed():
     tuned = {"use": "louvain", "grid": {"resolution": [1, 2]}, "tune": {"by": "nmi", "replicates": 1}}
     with pytest.raises(harness.InputError, match="every seed gives this same one"):
         run(config({"tuned": tuned}, benchmarks={"rc": {"params": {"sizes": [4, 5]}}}))
+
+
+def test_a_method_that_ignores_weights_is_cut_without_them():
+    karate = {"use": "dataset", "params": {"name": "karate"}}
+    results = run(config(["uvcluster"], benchmarks={"karate": karate}))
+    graph, row = results.network(0).graph, results.table.loc[0]
+    assert graph.weighted and not row["weighted"]
+    assert results.partition(0) == harness.detect(graph.unweighted(), "uvcluster", seed=row["seed"])
+
+
+def test_tuning_ranks_failures_last():
+    def cautious(graph, rng, *, bold):
+        if bold and graph.components().max() != 3:
+            raise RuntimeError("too hard")
+        return graph.components() if bold else [0] * graph.n_nodes
+
+    tuned = {"use": cautious, "grid": {"bold": [True, False]}, "tune": {"by": "nmi", "replicates": 1}}
+    assert not run(config({"tuned": tuned})).table["param_bold"].any()

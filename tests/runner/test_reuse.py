@@ -1,6 +1,7 @@
 """Seeds and keys come from what a thing is: what is stored is reused, and nothing stale is."""
 
 import json
+import time
 from pathlib import Path
 
 import pandas as pd
@@ -112,3 +113,33 @@ def test_a_foreign_manifest_removes_nothing_outside_its_folder():
     path.write_text(json.dumps(manifest))
     assert main(["report", str(path.parent)]) == 0
     assert Path("precious").exists()
+
+
+def test_another_tolerance_scores_again():
+    allowed = [
+        run(closed(["random"], tolerance=share)).table.at[0, "gap_allowed"] for share in (0.001, 0.002)
+    ]
+    assert allowed[1] == pytest.approx(2 * allowed[0])
+
+
+def test_a_run_is_redone_if_its_answer_was_in_a_lost_segment(computed):
+    run(config(["one_community"]))
+    first_segments = list(Path("out/.store").rglob("*.parquet"))
+    same_answer = {"all": {"use": "random", "params": {"k": 1}}}
+    run(config(same_answer))
+    for segment in first_segments:
+        segment.unlink()
+    assert computed(config(same_answer)) == "Computed 2 networks, 2 runs."
+
+
+def test_a_run_that_passed_its_memory_is_redone_when_the_limit_rises():
+    def hoards(graph, rng):
+        held = b"x" * 60_000_000
+        time.sleep(0.3)
+        return [len(held)] * graph.n_nodes
+
+    statuses = [
+        run(config([hoards], benchmarks="gn", memory=limit)).table.at[0, "status"]
+        for limit in ("20MB", "1GB")
+    ]
+    assert statuses == ["memory", "ok"]

@@ -1,9 +1,12 @@
+import random
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from harness.runner import store as module
 from harness.runner.store import Store
+from tests.experiments import wait_until
 
 
 @given(st.lists(st.lists(st.tuples(st.sampled_from("abcd"), st.integers(0, 400)), max_size=3), max_size=12))
@@ -38,3 +41,24 @@ def test_a_passing_record_is_never_written(tmp_path):
         store.add("key", 1, lasting=False)
         assert store.facts("key") == 1
     assert "key" not in Store.reading(tmp_path, pytest.fail)
+
+
+def test_a_merge_does_not_bring_back_a_value_that_a_large_segment_replaced(tmp_path, monkeypatch):
+    monkeypatch.setattr(module, "MERGE_AT", 2)
+    monkeypatch.setattr(module, "SEGMENT_BYTES", 80_000)
+    with Store.writing(tmp_path, pytest.fail) as store:
+        store.add("key", "old")
+        store.flush()
+        store.add("key", "new")
+        store.add_blob(random.Random(1).randbytes(20_000))
+        store.flush()
+        store.add("other", 1)
+    assert len(list(tmp_path.rglob("*.parquet"))) == 2
+    assert Store.reading(tmp_path, pytest.fail).facts("key") == "new"
+
+
+def test_a_record_reaches_the_disk_while_the_next_run_is_still_going(tmp_path, monkeypatch):
+    monkeypatch.setattr(module, "FLUSH_SECONDS", 0.01)
+    with Store.writing(tmp_path, pytest.fail) as store:
+        store.add("key", 1)
+        assert wait_until(lambda: Store.reading(tmp_path, pytest.fail).facts("key")) == 1

@@ -1,0 +1,8 @@
+"""Telling the user why nothing seems to happen, from code that knows nothing of the terminal."""
+
+from collections.abc import Callable
+
+COMPILING = "Compiling what this uses. The machine code is kept, so this happens once."
+
+# Each is called before a kernel is compiled. The command prints the notice, and a worker passes it on.
+on_compile: list[Callable[[], None]] = []
