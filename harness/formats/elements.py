@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from itertools import chain
+from typing import Any, NamedTuple
 
 from harness.core.errors import InputError
 from harness.core.resources import require_memory
 from harness.formats.names import name_text, typed_names
 from harness.formats.records import Records, weight_attribute
 
+_ENDS = ("source", "target")
 _SERIAL_ID = re.compile(r"n?-?\d+(::n\d+)*")  # such as 7, n7 or yEd's n0::n7
 
 
@@ -29,12 +30,11 @@ def choose_names(
     return names if len(set(names)) == len(names) else ids, notes
 
 
-@dataclass(frozen=True)
-class Element:
+class Element(NamedTuple):
     """A node or an edge of a format in which both carry attributes."""
 
     line: int
-    values: dict[str, Any] = field(default_factory=dict)
+    values: dict[str, Any]
 
     def require(self, key: str, kind: str) -> str:
         if key not in self.values:
@@ -44,24 +44,27 @@ class Element:
 
 def from_elements(nodes: Sequence[Element], edges: Sequence[Element], directed: bool) -> Records:
     """Each node has an `id`, and each edge a `source` and a `target`."""
-    place_of: dict[str, int] = {}
+    place_of: dict[str | None, int] = {}
     for place, node in enumerate(nodes):
         if (first := place_of.setdefault(node.require("id", "node"), place)) != place:
             cause = f"the id {node.values['id']!r} is already that of the node on line {nodes[first].line}"
             raise InputError(cause, line=node.line)
-    ends = []
-    for edge in edges:
-        for end in ("source", "target"):
-            if (node_id := edge.require(end, "edge")) not in place_of:
-                raise InputError(f"this edge's {end} is {node_id!r}, but no node has that id", line=edge.line)
-            ends.append(place_of[node_id])
+    ends = [place_of.get(values.get(end), -1) for _, values in edges for end in _ENDS]
+    if -1 in ends:
+        edge, end = edges[ends.index(-1) // 2], _ENDS[ends.index(-1) % 2]
+        cause = f"this edge's {end} is {edge.require(end, 'edge')!r}, but no node has that id"
+        raise InputError(cause, line=edge.line)
 
-    keys = dict.fromkeys(key for node in nodes for key in node.values)
+    keys = _keys(nodes)
     require_memory(8 * len(keys) * len(nodes), f"a table of {len(keys):,} node attributes")
     attributes = {key: [node.values.get(key) for node in nodes] for key in keys}
     names, notes = choose_names(list(place_of), attributes)
-    weight, weight_notes = weight_attribute(list(dict.fromkeys(key for edge in edges for key in edge.values)))
+    weight, weight_notes = weight_attribute(_keys(edges))
     weights = None if weight is None else [edge.values.get(weight) for edge in edges]
     return Records(
         names, ends, weights, [edge.line for edge in edges], directed, attributes, notes + weight_notes
     )
+
+
+def _keys(elements: Sequence[Element]) -> list[str]:
+    return list(dict.fromkeys(chain.from_iterable(values for _, values in elements)))

@@ -8,7 +8,9 @@ from harness.core.errors import InputError
 from harness.formats.elements import Element, from_elements
 from harness.formats.records import Records
 
-_TOKEN = re.compile(r'\n|#.*|"[^"]*"|[\[\]"]|[^\s\[\]"]+')
+# Most of a large file is plain edges, so each of those is one token.
+_PLAIN_EDGE = r"edge\s*\[\s*source\s+(\d+)\s+target\s+(\d+)(?:\s+(weight|value)\s+([-+.\w]+))?\s*\]"
+_TOKEN = re.compile(rf'\s*+({_PLAIN_EDGE}|#.*|"[^"]*"|[\[\]"]|[^\s\[\]"]+)')
 _ENTITY = re.compile(r"&#?\w{1,10};")
 _SINGLE = ("id", "source", "target")
 _NETWORKX_LIST = "_networkx_list_start"  # comes first in a list of one
@@ -22,6 +24,10 @@ def parse_gml(text: str) -> Records:
     tokens = _tokens(text)
     line = 1
     for line, key in tokens:
+        if isinstance(key, dict):
+            if inside == ["graph"]:
+                elements["edge"].append(Element(line, key))
+            continue
         if key == "]" and inside:
             if inside.pop() == "graph" and not inside:
                 return from_elements(elements["node"], elements["edge"], directed)
@@ -29,11 +35,11 @@ def parse_gml(text: str) -> Records:
         if not (key[0].isalpha() or key[0] == "_"):
             raise InputError(f"expected a GML key, not {key[:40]!r}", line=line)
         _, value = next(tokens, (line, "]"))
-        if value == "]":
+        if isinstance(value, dict) or value == "]":
             raise InputError(f"the key {key[:40]!r} has no value", line=line)
         if value == "[":
             if inside == ["graph"] and key in elements:
-                elements[key].append(Element(line))
+                elements[key].append(Element(line, {}))
             inside.append(key)
         elif inside == ["graph"] and key == "directed":
             directed = value == "1"
@@ -58,12 +64,17 @@ def _store(element: Element, key: str, value: str, line: int) -> None:
         element.values[key] = [earlier, value]
 
 
-def _tokens(text: str) -> Iterator[tuple[int, str]]:
-    line = 1
-    for match in _TOKEN.finditer(text):
-        token = match[0]
-        if token == '"':
+def _tokens(text: str) -> Iterator[tuple[int, str | dict[str, str]]]:
+    """Each with its line. A plain edge comes as its values."""
+    line, counted = 1, 0
+    for match in _TOKEN.finditer(text.rstrip()):
+        token, source, target, key, weight = match.groups()
+        start = match.start(1)
+        line, counted = line + text.count("\n", counted, start), start
+        if source:
+            values = {"source": source, "target": target}
+            yield line, values | {key: weight} if key else values
+        elif token == '"':
             raise InputError("a quote is never closed", line=line)
-        if token[0] not in "\n#":
+        elif token[0] != "#":
             yield line, token
-        line += token.count("\n")

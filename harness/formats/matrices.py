@@ -6,18 +6,23 @@ import numpy as np
 
 from harness.core.errors import InputError
 from harness.core.graph import pair_codes
-from harness.formats.records import Records, as_numbers, parse_count, parse_node, parse_node_count
+from harness.formats.records import (
+    Records,
+    as_numbers,
+    parse_count,
+    parse_node,
+    parse_node_count,
+    parse_nodes,
+)
 from harness.formats.tables import Table, parse_table
 
 
 def parse_metis(text: str) -> Records:
     """After the counts, each line lists one node's neighbours; an empty line is a node without any."""
-    numbered = enumerate(text.split("\n"), 1)
-    rows = [(line, content.split()) for line, content in numbered if not content.lstrip().startswith("%")]
-    start = next((index for index, (_, cells) in enumerate(rows) if cells), None)
-    if start is None:
+    table = parse_table(text, " ")
+    if not len(table):
         return Records([], [])
-    (top, header), *rows = rows[start:]
+    (top, header), table = table.row(0), table[1:]
     hint = "if this is an edge list and not METIS, call it .txt"
     layout = "".join(header[2:3]).zfill(3)
     if not (2 <= len(header) <= 4 and re.fullmatch("[01]{3}", layout) and header[0].isdigit()):
@@ -25,35 +30,39 @@ def parse_metis(text: str) -> Records:
     n_nodes, n_edges = parse_node_count(header[0], top), parse_count(header[1], "the number of edges", top)
     has_sizes, has_node_weights, has_weights = map(int, layout)
     n_node_weights = parse_count(header[3], "the number of node weights", top) if len(header) > 3 else 1
-    if surplus := [line for line, cells in rows[n_nodes:] if cells]:
-        raise InputError(f"line {top} declares only {n_nodes:,} nodes; {hint}", line=surplus[0])
+    comments = np.array([line for line, _ in table.comments if line > top], np.int64)
+    nodes = table.lines - (top + 1) - comments.searchsorted(table.lines)
+    for line in table.lines[nodes >= n_nodes].tolist():
+        raise InputError(f"line {top} declares only {n_nodes:,} nodes; {hint}", line=line)
 
-    ends: list[tuple[int, int]] = []
-    weights: list[str] = []
-    lines = []
-    for node, (line, cells) in enumerate(rows[:n_nodes]):
-        cells = cells[has_sizes + has_node_weights * n_node_weights :]
-        if has_weights:
-            if len(cells) % 2:
-                raise InputError("expected a weight after each neighbour", line=line)
-            weights += cells[1::2]
-            cells = cells[::2]
-        ends += ((node, parse_node(cell, n_nodes, line)) for cell in cells)
-        lines += [line] * len(cells)
-    pairs = np.array(ends, np.int64).reshape(-1, 2)
+    rows, cells = table.cells_from(has_sizes + has_node_weights * n_node_weights)
+    if has_weights:
+        for line in table.lines[np.flatnonzero(np.bincount(rows) % 2)].tolist():
+            raise InputError("expected a weight after each neighbour", line=line)
+        rows, cells, weights = rows[::2], cells[::2], cells[1::2]
+    lines = table.lines[rows]
+    pairs = np.column_stack((nodes[rows], parse_nodes(cells, n_nodes, lines)))
     n_loops = np.count_nonzero(pairs[:, 0] == pairs[:, 1])
     if 2 * n_edges not in (len(pairs), len(pairs) + n_loops):
         cause = f"{n_edges:,} edges need {2 * n_edges:,} neighbours in all, but {len(pairs):,} are listed"
         raise InputError(f"{cause}; {hint}", line=top)
     forward = pairs[:, 0] <= pairs[:, 1]
+    _check_mutual(pairs, forward, lines)
+    if has_weights:  # both listings stay, so that two that disagree are not passed over in silence
+        return Records(range(1, n_nodes + 1), pairs, weights, lines)
+    return Records(range(1, n_nodes + 1), pairs.compress(forward, axis=0))
+
+
+def _check_mutual(pairs: np.ndarray, forward: np.ndarray, lines: np.ndarray) -> None:
     codes = pair_codes(pairs)
+    if np.array_equal(np.sort(codes[forward]), np.sort(codes[~forward])):  # quick, and nearly always so
+        return
     unmatched = np.isin(codes, np.setxor1d(codes[forward], codes[~forward])) & (pairs[:, 0] != pairs[:, 1])
     for edge in np.flatnonzero(unmatched):
         node, other = pairs[edge] + 1
-        raise InputError(f"node {node} lists {other}, but {other} does not list {node}", line=lines[edge])
-    if has_weights:  # both listings stay, so that two that disagree are not passed over in silence
-        return Records(range(1, n_nodes + 1), pairs, weights, lines)
-    return Records(range(1, n_nodes + 1), pairs[forward])
+        raise InputError(
+            f"node {node} lists {other}, but {other} does not list {node}", line=int(lines[edge])
+        )
 
 
 def parse_matrix_market(text: str) -> Records:

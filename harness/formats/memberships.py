@@ -38,7 +38,7 @@ class Expected(NamedTuple):
 
 
 def parse_memberships(text: str, name: str, expected: Expected | None, overlapping: bool) -> list[Membership]:
-    if re.search(r"^[ \t]*\*vertices\b", text, re.IGNORECASE | re.MULTILINE):
+    if "*" in text and re.search(r"^[ \t]*\*vertices\b", text, re.IGNORECASE | re.MULTILINE):
         return _from_pajek(parse_table(text, " ").rows())
     if name.endswith((".att", ".noa")):
         return _from_cytoscape(text)
@@ -149,7 +149,7 @@ def _from_named_columns(header: Row, rows: list[Row], expected: Expected | None)
         named = words[place] not in ("", "" if labelled else "label") and bool(_NODE.fullmatch(words[place]))
         return named, 0 if expected is None else sum(map(expected.is_node, set(columns[place])))
 
-    node = max(others, key=fit)
+    node = max(others, key=fit) if len(others) > 1 else others[0]
     candidates = [place for place in labelled if place != node] or [
         place for place in others if place != node and words[place]
     ]
@@ -201,6 +201,6 @@ def _from_plain_table(rows: list[Row]) -> list[Membership]:
 
 def _labels(cells: list[str]) -> list[str]:
     """The LFR program lists a node's communities as numbers between spaces."""
-    if len(cells) == 1 and re.fullmatch(r"\d+( +\d+)+", cells[0]):
+    if len(cells) == 1 and " " in cells[0] and re.fullmatch(r"\d+( +\d+)+", cells[0]):
         return cells[0].split()
     return cells or [""]

@@ -41,6 +41,8 @@ def is_number(text: str) -> bool:
 
 
 def typed_names(texts: Sequence[str]) -> list[int] | list[str]:
+    if all(map(_INTEGER.fullmatch, texts)):  # the usual case, without a Python call for each
+        return list(map(int, texts))
     numbers = []
     for text in texts:
         if (number := whole_number(text)) is None:

@@ -1,6 +1,7 @@
 """Graphs from other libraries' objects. Names stay the Python values that they were."""
 
 from dataclasses import replace
+from itertools import chain
 from os import PathLike
 from typing import Any
 
@@ -36,13 +37,17 @@ def as_graph(value: Any, *, weighted: bool = True) -> Graph:
 
 def _from_networkx(graph: Any) -> Records:
     place_of = {node: place for place, node in enumerate(graph)}
-    edges = list(graph.edges(data=True))
-    weight, notes = weight_attribute(list(dict.fromkeys(key for *_, data in edges for key in data)))
+    ends: list[int] = []
+    values = []
+    for source, target, data in graph.edges(data=True):
+        ends += place_of[source], place_of[target]
+        values.append(data)
+    weight, notes = weight_attribute(list(dict.fromkeys(chain.from_iterable(values))))
     keys = dict.fromkeys(key for _, data in graph.nodes(data=True) for key in data)
     return Records(
         names=list(graph),
-        ends=[place_of[node] for edge in edges for node in edge[:2]],
-        weights=None if weight is None else [data.get(weight) for *_, data in edges],
+        ends=ends,
+        weights=None if weight is None else [data.get(weight) for data in values],
         directed=graph.is_directed(),
         attributes={str(key): [data.get(key) for _, data in graph.nodes(data=True)] for key in keys},
         notes=notes,
@@ -53,9 +58,8 @@ def _from_igraph(graph: Any) -> Records:
     attributes = {key: graph.vs[key] for key in graph.vs.attributes()}
     weight, notes = weight_attribute(graph.es.attributes())
     weights = None if weight is None else graph.es[weight]
-    records = Records(
-        range(graph.vcount()), graph.get_edgelist(), weights, None, graph.is_directed(), attributes, notes
-    )
+    ends = np.fromiter(chain.from_iterable(graph.get_edgelist()), np.int64)
+    records = Records(range(graph.vcount()), ends, weights, None, graph.is_directed(), attributes, notes)
     if (names := attributes.get("name", attributes.get("_nx_name"))) is None:
         return records
     if None in names or len(set(names)) < len(names):

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Hashable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,6 +14,9 @@ from numpy.typing import ArrayLike
 from harness.core.errors import InputError
 from harness.core.graph import MAX_NODES, Graph
 from harness.core.resources import require_memory
+
+if TYPE_CHECKING:
+    import pyarrow as pa
 
 WEIGHT_ATTRIBUTES = ("weight", "value")
 
@@ -136,6 +140,19 @@ def parse_node(text: str, n_nodes: int, line: int) -> int:
     if not 1 <= number <= n_nodes:
         raise InputError(f"there is no node {number}; the nodes are 1 to {n_nodes}", line=line)
     return number - 1
+
+
+def parse_nodes(cells: pa.Array, n_nodes: int, lines: np.ndarray) -> np.ndarray:
+    """`parse_node` for many cells, each with its line."""
+    import pyarrow.compute as pc
+
+    if pc.all(pc.ascii_is_decimal(cells), min_count=0).as_py():
+        with suppress(ValueError):  # too many digits
+            numbers = cells.cast("int64").to_numpy()
+            if np.all((numbers >= 1) & (numbers <= n_nodes)):
+                return numbers - 1
+    one_by_one = zip(cells.to_pylist(), lines.tolist(), strict=True)  # to say what is wrong, and where
+    return np.array([parse_node(cell, n_nodes, line) for cell, line in one_by_one])
 
 
 def weight_attribute(available: Sequence[str]) -> tuple[str | None, list[str]]:

@@ -73,9 +73,16 @@ class Table:
         )
 
     def rows(self) -> list[Row]:
-        cells = self.cells.to_pylist() if len(self) else []
-        places = zip(self.lines.tolist(), self.starts.tolist(), self.widths.tolist(), strict=True)
+        cells, starts = self.cells_from(0)[1].to_pylist(), np.cumsum(self.widths) - self.widths
+        places = zip(self.lines.tolist(), starts.tolist(), self.widths.tolist(), strict=True)
         return [Row(line, cells[start : start + width]) for line, start, width in places]
+
+    def cells_from(self, first: int) -> tuple[np.ndarray, pa.Array]:
+        """The cells from this column on, row after row; but first, the row that each is in."""
+        counts = np.maximum(self.widths - first, 0)
+        shifts = self.starts + first - (np.cumsum(counts) - counts)
+        rows = np.repeat(np.arange(len(self)), counts)
+        return rows, self.cells.take(shifts[rows] + np.arange(len(rows)))
 
     def columns(self, *places: int) -> pa.Array:
         """These cells of the first row, then of the second, and so on; empty where a row is too short."""
