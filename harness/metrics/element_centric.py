@@ -10,6 +10,7 @@ import numpy as np
 from harness.core.citation import Citation
 from harness.core.component import Metric
 from harness.core.partition import Communities, Partition
+from harness.core.resources import require_memory
 from harness.metrics.contingency import Table
 from harness.metrics.incidence import Kinds, same_groups
 from harness.metrics.workload import blocks, require_time
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 PERSISTENCE = 0.9  # the chance that the walk takes another step; the authors' default
+FILLED_IN = 1 / 30  # share of a matrix's entries past which its sparse factors are slower than its inverse
 
 GATES = Citation(
     "Gates, A. J. and Wood, I. B. and Hetrick, W. P. and Ahn, Y.-Y.",
@@ -68,6 +70,7 @@ def _walk(memberships: csr_array, counts: np.ndarray) -> Callable[[slice], np.nd
 
     The walk is solved between communities, which are far fewer than nodes.
     """
+    from scipy.linalg import inv
     from scipy.sparse import diags_array, eye_array
     from scipy.sparse.linalg import splu
 
@@ -76,6 +79,12 @@ def _walk(memberships: csr_array, counts: np.ndarray) -> Callable[[slice], np.nd
     step = to_community.T @ diags_array(counts.astype(np.float64)) @ to_member
     n_overlapping = int(np.count_nonzero(np.diff(step.tocsr().indptr) > 1))
     require_time(n_overlapping**3 / 50)  # if the factors fill in; dense arithmetic is quick
-    visits = splu((eye_array(step.shape[0]) - PERSISTENCE * step).tocsc(), permc_spec="MMD_AT_PLUS_A")
+    system = (eye_array(step.shape[0]) - PERSISTENCE * step).tocsc()
+    factors = splu(system, permc_spec="MMD_AT_PLUS_A")
     ending = (1 - PERSISTENCE) * to_member
-    return lambda block: ending @ visits.solve(to_community[block].toarray().T)
+    if factors.nnz <= FILLED_IN * step.shape[0] ** 2:
+        return lambda block: ending @ factors.solve(to_community[block].toarray().T)
+    # Each solution would take long, and the inverse gives it as a sum of a few rows.
+    require_memory(24 * step.shape[0] ** 2, "element_centric")
+    visits = np.ascontiguousarray(inv(system.toarray(), overwrite_a=True, check_finite=False).T)
+    return lambda block: ending @ (to_community[block] @ visits).T

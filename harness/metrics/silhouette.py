@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import ArrayLike
 
 from harness.core.citation import Citation
@@ -13,6 +14,8 @@ from harness.core.jit import kernel
 from harness.core.partition import Partition
 from harness.core.resources import require_memory
 from harness.metrics.workload import blocks, require_time
+
+AT_ONCE = 64  # searches, one for each bit of a word
 
 ROUSSEEUW = Citation(
     "Rousseeuw, P. J.",
@@ -68,26 +71,56 @@ def _hops(graph: Graph, sources: slice) -> np.ndarray:
     """A row for each source, with -1 where there is no path."""
     starts, neighbours, _ = graph.adjacency
     distances = np.full((sources.stop - sources.start, graph.n_nodes), -1, np.int32)
-    _search(starts, neighbours, sources.start, distances, np.empty(graph.n_nodes, np.int32))
+    for first in range(0, len(distances), AT_ONCE):
+        words, fronts = np.zeros((3, graph.n_nodes), np.int64), np.empty((2, graph.n_nodes + 1), np.int32)
+        _search(
+            starts, neighbours, sources.start + first, distances[first : first + AT_ONCE], *words, *fronts
+        )
     return distances
 
 
 @kernel
 def _search(
-    starts: np.ndarray, neighbours: np.ndarray, first: int, distances: np.ndarray, queue: np.ndarray
+    starts: np.ndarray,
+    neighbours: np.ndarray,
+    first: int,
+    distances: np.ndarray,
+    seen: np.ndarray,
+    leaving: np.ndarray,
+    arriving: np.ndarray,
+    front: np.ndarray,
+    next_front: np.ndarray,
 ) -> None:
-    """Breadth first from each source. A search ends once it has every node: soon, in a dense graph."""
-    for row in range(len(distances)):
-        distances[row, first + row], queue[0] = 0, first + row
-        done, reached = 0, 1
-        while done < reached < len(queue):
-            node = queue[done]
-            done += 1
-            for place in range(starts[node], starts[node + 1]):
-                if distances[row, neighbours[place]] < 0:
-                    distances[row, neighbours[place]] = distances[row, node] + 1
-                    queue[reached] = neighbours[place]
-                    reached += 1
+    """Breadth first from many sources at once (Then et al. 2014), so that searches share their steps.
+
+    In a node's `seen`, `leaving` and `arriving`, bit i stands for the search from node `first` + i.
+    """
+    n_arrived, n_unknown = len(distances), distances.size
+    for row in range(n_arrived):
+        next_front[row], arriving[first + row] = first + row, 1 << row
+    for distance in range(len(seen)):
+        n_front = 0
+        for place in range(n_arrived):
+            node = next_front[place]
+            new = leaving[node] = arriving[node] & ~seen[node]
+            seen[node] |= new
+            arriving[node] = 0
+            front[n_front] = node
+            n_front += new != 0
+            while new:
+                distances[trailing_zeros(new), node] = distance  # type: ignore[call-arg]
+                new &= new - 1
+                n_unknown -= 1
+        if n_front == 0 or n_unknown == 0:
+            return
+        n_arrived = 0
+        for place in range(n_front):
+            node = front[place]
+            for entry in range(starts[node], starts[node + 1]):
+                neighbour = np.uint32(neighbours[np.uint64(entry)])
+                next_front[n_arrived] = neighbour
+                n_arrived += arriving[neighbour] == 0
+                arriving[neighbour] |= leaving[node]
 
 
 @kernel
@@ -103,7 +136,7 @@ def _sum_widths(
         for community in range(len(sizes)):
             summed[community] = 0
         for node in range(len(labels)):
-            summed[labels[node]] += distances[row, node]
+            summed[np.uint32(labels[node])] += distances[row, node]
         inside, nearest = summed[own] / (sizes[own] - 1), math.inf
         for community in range(len(sizes)):
             if community != own:

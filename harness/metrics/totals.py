@@ -30,6 +30,10 @@ class Totals(NamedTuple):
     @classmethod
     def of(cls, graph: Graph, partition: Partition) -> Totals:
         count = partition.n_communities
+        if not graph.weighted:  # counting needs no arrays as long as the edges
+            inner_edges, degrees = np.zeros((2, count), np.int64)
+            _count(graph.edges, partition.labels, inner_edges, degrees)
+            return cls(partition.sizes, inner_edges, inner_edges.astype(float), degrees.astype(float))
         totals = cls(partition.sizes, np.zeros(count, np.int64), np.zeros(count), np.zeros(count))
         _tally(graph.edges, graph.edge_weights, partition.labels, graph.strengths, *totals[1:])
         return totals
@@ -124,6 +128,17 @@ def _check_tree(graph: Graph, tree: Dendrogram) -> None:
         raise InputError(
             "each merge of a dendrogram must join two clusters that exist and are not yet merged"
         )
+
+
+@kernel
+def _count(edges: np.ndarray, labels: np.ndarray, inner_edges: np.ndarray, degrees: np.ndarray) -> None:
+    """Unsigned indices spare numba's test for negative ones."""
+    for edge in range(len(edges)):
+        one = np.uint32(labels[np.uint32(edges[edge, 0])])
+        other = np.uint32(labels[np.uint32(edges[edge, 1])])
+        inner_edges[one] += one == other
+        degrees[one] += 1
+        degrees[other] += 1
 
 
 @kernel

@@ -2,6 +2,7 @@ import math
 from collections import Counter
 from fractions import Fraction
 from itertools import combinations
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -54,8 +55,9 @@ def test_omega_pair_by_pair(pair):
     assert compare("omega", *pair) == approx(1 if chance == 1 else float((seen - chance) / (1 - chance)))
 
 
+@pytest.mark.parametrize("filled_in", [0, math.inf], ids=["by the inverse", "by sparse factors"])
 @given(either_kind)
-def test_element_centric_from_the_full_walk(pair):
+def test_element_centric_from_the_full_walk(filled_in, pair):
     n_nodes = pair[0].n_nodes
 
     def affinities(cover):
@@ -66,7 +68,8 @@ def test_element_centric_from_the_full_walk(pair):
         return 0.1 * np.linalg.inv(np.eye(n_nodes) - 0.9 * walk)
 
     apart = np.abs(affinities(pair[0]) - affinities(pair[1])).sum(axis=1)
-    assert compare("element_centric", *pair) == approx(1 - apart.mean() / 1.8, abs=1e-10)
+    with patch("harness.metrics.element_centric.FILLED_IN", filled_in):
+        assert compare("element_centric", *pair) == approx(1 - apart.mean() / 1.8, abs=1e-10)
 
 
 @given(either_kind.filter(lambda pair: pair[0].n_communities and pair[1].n_communities))

@@ -79,6 +79,14 @@ def test_silhouette_equals_scikit_learn(case):
     assert mean_silhouette(hop_distances(graph), partition.labels) == expected
 
 
+@pytest.mark.parametrize("n_edges", [0, 100, 200, 3000])
+def test_distances_from_more_sources_than_a_word_has_bits(n_edges):
+    graph = Graph.from_edges(np.random.default_rng(1).integers(150, size=(n_edges, 2)), 150)
+    distances = np.array(graph.to_igraph().distances(), float)
+    distances[np.isinf(distances)] = distances[np.isfinite(distances)].max() + 1
+    assert np.array_equal(hop_distances(graph), distances)
+
+
 def test_silhouette_in_blocks_finds_the_longest_path_in_any_of_them(monkeypatch):
     monkeypatch.setattr(workload, "BLOCK_ENTRIES", 10)
     graph = Graph.from_edges([(0, 1), (2, 3), (3, 4), (4, 5), (5, 6)])
