@@ -73,8 +73,7 @@ def block_pairs(
     row, column = np.divmod(np.concatenate((darts, hits)), width[block])
     row += top[block]
     column += left[block]
-    above_diagonal = row < column
-    return np.column_stack((row[above_diagonal], column[above_diagonal])).astype(np.int32)
+    return np.stack((row, column), axis=1, dtype=np.int32).compress(row < column, axis=0)
 
 
 def unlinked_pairs(
@@ -89,5 +88,5 @@ def unlinked_pairs(
     # Drawing ranks among the free pairs needs no retries, however dense the graph.
     ranks = np.sort(rng.choice(int(row_lengths.sum()) - len(taken), count, replace=False, shuffle=False))
     places = ranks + np.searchsorted(taken - np.arange(len(taken)), ranks, side="right")
-    row = np.searchsorted(row_starts, places, side="right") - 1
-    return np.column_stack((row, places - row_starts[row] + row + 1)).astype(np.int32)
+    row = np.repeat(np.arange(n_nodes), np.diff(np.searchsorted(places, row_starts), append=count))
+    return np.stack((row, places - row_starts[row] + row + 1), axis=1, dtype=np.int32)
