@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 Matrix = Literal["normalized", "laplacian", "modularity"]
 
-DENSE_RATIO = 15  # with up to so many nodes per wanted eigenvector, the dense solver is the faster
+DENSE_RATIO = 7  # with up to so many nodes per wanted eigenvector, the dense solver is the faster
 ALWAYS_DENSE = 300
 TOLERANCE = 1e-8
 
@@ -39,6 +39,7 @@ class Shifted(NamedTuple):
 
 
 @Algorithm(
+    revision=2,
     libraries=("scipy.cluster.vq", "scipy.linalg", "scipy.sparse.csgraph", "scipy.sparse.linalg"),
     citations=(LUXBURG_2007,),
     cost="about O(m k + n k²), with max_k for k if that is not given",
