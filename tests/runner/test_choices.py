@@ -113,11 +113,12 @@ def test_tuning_refuses_a_benchmark_that_is_the_same_for_every_seed():
 
 
 def test_a_method_that_ignores_weights_is_cut_without_them():
-    karate = {"use": "dataset", "params": {"name": "karate"}}
-    results = run(config(["uvcluster"], benchmarks={"karate": karate}))
-    graph, row = results.network(0).graph, results.table.loc[0]
-    assert graph.weighted and not row["weighted"]
-    assert results.partition(0) == harness.detect(graph.unweighted(), "uvcluster", seed=row["seed"])
+    write("net.tsv", "a\tb\t1\nb\tc\t1\na\tc\t1\nd\te\t1\ne\tf\t1\nd\tf\t1\nc\td\t99\n")
+    entries = {"uvcluster": {"cut": "modularity"}}
+    results = run(config(entries, benchmarks={"file": {"params": {"path": "net.tsv"}}}))
+    assert (
+        results.partition(0).communities == [set("abc"), set("def")] and not results.table.at[0, "weighted"]
+    )
 
 
 def test_tuning_ranks_failures_last():
