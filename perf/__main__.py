@@ -11,6 +11,8 @@ for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
 
 topics = sorted(path.stem.removeprefix("time_") for path in Path(__file__).parent.glob("time_*.py"))
 for topic in sys.argv[1:] or topics:
-    print(f"\n### {topic}\n\n| Work | Peer | Measured | Target |\n|---|---|---|---|", flush=True)
-    for row in import_module(f"perf.time_{topic}").rows():
+    module = import_module(f"perf.time_{topic}")
+    columns = getattr(module, "COLUMNS", ("Work", "Peer", "Measured", "Target"))
+    print(f"\n### {topic}\n\n| {' | '.join(columns)} |\n{'|---' * len(columns)}|", flush=True)
+    for row in module.rows():
         print(f"| {' | '.join(astuple(row))} |", flush=True)
