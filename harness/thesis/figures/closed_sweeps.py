@@ -43,7 +43,11 @@ def closed_rc(evidence: Evidence) -> Figure:
 def _by_nmi(evidence: Evidence, sources: Sequence[Source], heading: str) -> Figure:
     network_looks = dict(zip((source.title for source in sources), NETWORK_LOOKS, strict=False))
     figure, (*panels, against_q, against_planted) = sheet(
-        [*network_looks, "Mean NMI, Q_max / S_max", "Surprise, S_max / S_orig"],
+        [
+            *(f"{title}: NMI" for title in network_looks),
+            "Mean NMI, Q_max / S_max",
+            "Surprise, S_max / S_orig",
+        ],
         3,
         x_label="Conversion (%)",
         legends=[

@@ -75,7 +75,7 @@ def conversion(evidence: Evidence) -> Figure:
         3,
         heading="Figure 4.1. The conversion of the GN network",
         note="Colour is a node's initial community, and shape its final one. Nodes are placed by "
-        "their edges and by Infomap's answer.",
+        "their edges and by Infomap's answer. Edges inside an initial community are darker.",
         caveat=evidence.caveat,
         height=2.1,
         **DRAWING,
