@@ -102,8 +102,16 @@ def trivial(folder: str, n_runs: int) -> str:
     return f"trivial{n_runs}.yaml"
 
 
+def sweep(folder: str, n_runs: int) -> str:
+    """Tiny networks, 20 to a closed path, with ten runs on each that all give different answers."""
+    path = {"use": "rc", "params": {"sizes": [5, 7, 9]}, "sweep": {"conversion": list(range(0, 100, 5))}}
+    config = {"benchmarks": {"tiny": path}, "algorithms": {"random": {"runs": 10}}, "metrics": ["nmi"]}
+    Path(folder, f"sweep{n_runs}.yaml").write_text(json.dumps(config | {"replicates": n_runs // 200}))
+    return f"sweep{n_runs}.yaml"
+
+
 def scale(folder: str) -> Iterator[Row]:
-    small, config = run(trivial(folder, 20_000), folder, "small"), trivial(folder, 200_000)
+    small, config = run(sweep(folder, 20_000), folder, "small"), sweep(folder, 200_000)
     large = run(config, folder, "large")
     yield share_row("200,000 trivial runs", "20,000", large.seconds, small.seconds, "12")
     files = sum(path.is_file() for path in Path(folder, "large").rglob("*"))

@@ -58,7 +58,7 @@ def publish(study: Study, out: Path, *, debug: bool = False, force: bool = False
     from harness.runner.tables import result_tables, write_networks, write_partitions
 
     results, candidates = result_tables(study)
-    table = to_frame(results)
+    table = to_frame(results.select([*_ENTRY, "status"]))
     pending = int((table["status"] == "pending").sum())
     manifest["incomplete"] = (
         f"Incomplete: {pending:,} of {len(table):,} rows are pending." if pending else None
@@ -76,7 +76,8 @@ def publish(study: Study, out: Path, *, debug: bool = False, force: bool = False
         if debug:
             with (staging / "debug.log").open("w", encoding="utf-8") as log:
                 log.writelines(study.logs())
-        _draw(staging, table, to_frame(candidates), manifest)
+        study.store.forget()  # in a large study, its index takes as much memory as the report will
+        _draw(staging, to_frame(results), to_frame(candidates), manifest)
 
 
 def redraw(results: Results) -> Results:

@@ -35,7 +35,7 @@ class Run(NamedTuple):
     key: str
 
 
-@dataclass
+@dataclass(slots=True)
 class Need:
     """What is missing of one run. Entries that ask for the same run share it."""
 
@@ -175,6 +175,10 @@ class Again:
         asked = run.entry.label in self.labels or cell.benchmark.label in self.benchmarks
         failed = self.failures and failure_of(stored, run.entry.limits) is not None
         return (asked or failed) and run.key not in self.done
+
+    def note_done(self, run: Run) -> None:
+        if self.labels or self.benchmarks or self.failures:
+            self.done.add(run.key)
 
     def wants_scores(self, scores: Facts | None) -> bool:
         """A score that is null may be so because a user's metric failed."""

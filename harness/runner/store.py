@@ -123,6 +123,13 @@ class Store:
         if self._unwritten_bytes > SEGMENT_BYTES:
             self._write_unwritten()
 
+    def forget(self) -> None:
+        """Free the index, once nothing more will be looked up."""
+        with self._lock:
+            self.flush()
+            self._facts, self._blobs = {}, {}
+            self._row_group.cache_clear()
+
     def _keep_flushing(self, ended: threading.Event) -> None:
         try:
             while not ended.wait(FLUSH_SECONDS):
@@ -134,7 +141,7 @@ class Store:
         with self._lock:
             self._write_unwritten()
             small = [path for path, size in self._segments.items() if size < SEGMENT_BYTES / 8]
-            if len(small) >= MERGE_AT:
+            if self._writable and len(small) >= MERGE_AT:
                 self._merge(small)
 
     def _write_unwritten(self) -> None:

@@ -115,24 +115,39 @@ class Study:
     ) -> None:
         cells = self._wanted(cells)
         while cells:
-            needs: dict[str, Need] = {}
-            later: dict[str, Cell] = {}  # two networks with one graph share a run, but not its scores
-            for cell in cells:
-                for need in plan.needs(cell, labels, self._again):
-                    if (need.stored or not scores_only) and needs.setdefault(need.run.key, need) is not need:
-                        later[cell.key] = cell
-            if not needs:
+            later: dict[str, Cell] = {}
+            # Counted first and found again as they are sent, since a long list of them would fill memory.
+            if not (total := sum(1 for _ in self._needs(plan, cells, labels, scores_only, {}))):
                 return
-            with self.progress.stage(title, len(needs)) as advance:
-                outcomes = executor.perform(self._orders(plan, needs.values()))
+            with self.progress.stage(title, total) as advance:
+                outcomes = executor.perform(
+                    self._orders(plan, self._needs(plan, cells, labels, scores_only, later))
+                )
                 while self.meanwhile:
                     self.meanwhile.pop()()
                 for need, outcome in outcomes:
+                    self._again.note_done(need.run)
                     record_run(plan, need, outcome)
-                    self._again.done.add(need.run.key)
                     self.counts["scorings" if need.stored else "runs"] += 1
                     advance()
             cells = list(later.values())
+
+    def _needs(
+        self, plan: Plan, cells: list[Cell], labels: list[str], scores_only: bool, later: dict[str, Cell]
+    ) -> Iterator[Need]:
+        """Two networks with one graph share its runs, but not their scores. The second is put in `later`."""
+        graphs = set()
+        for cell in cells:
+            needs = [need for need in plan.needs(cell, labels, self._again) if need.stored or not scores_only]
+            if (
+                needs
+                and (graph := needs[0].network["graph"]) in graphs
+                and not all(need.stored for need in needs)
+            ):
+                later[cell.key] = cell
+            elif needs:
+                graphs.add(graph)
+                yield from needs
 
     def _orders(self, plan: Plan, needs: Iterable[Need]) -> Iterator[Order]:
         cell, network = None, None

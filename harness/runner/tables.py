@@ -15,8 +15,9 @@ from harness.runner.codec import unpack
 from harness.runner.rows import Row
 from harness.runner.study import Study
 
-_CHUNK_ROWS = 10_000
+_CHUNK_ROWS = 2000
 _GROUP_BYTES = 16_000_000
+_ROW_BYTES = 1000  # of the Python objects round its arrays
 _NODES, _OFFSETS, _NUMBERS = pa.list_(pa.int32()), pa.list_(pa.int64()), pa.list_(pa.float64())
 
 PARTITIONS = pa.schema(
@@ -123,7 +124,7 @@ def _write(path: Path, schema: pa.Schema, rows: Iterator[Mapping[str, Any]]) -> 
         group, size = [], 0
         for row in rows:
             group.append(row)
-            size += 200 + sum(value.nbytes for value in row.values() if isinstance(value, np.ndarray))
+            size += _ROW_BYTES + sum(value.nbytes for value in row.values() if isinstance(value, np.ndarray))
             if size > _GROUP_BYTES:
                 writer.write_table(pa.Table.from_pylist(group, schema))
                 group, size = [], 0
