@@ -11,6 +11,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
+from numba.core import event
 
 from harness.analysis.null_model import COVER_MEASURE, merit
 from harness.api.methods import Method
@@ -71,16 +72,18 @@ class Search:
         runs = []
         for method in self.methods:
             progress(method.label)
-            start = time.perf_counter()
+            start, compiling = time.perf_counter(), event.TimingListener()
             try:
-                with redirect_stdout(sys.stderr):  # what a user's function prints is not our output
+                # What a user's function prints is not our output.
+                with redirect_stdout(sys.stderr), event.install_listener("numba:compiler_lock", compiling):
                     run = self._run(method, graph, seed, shared)
             except Unsupported as error:
                 run = Run(method, seed, "skipped", str(error))
             except (Exception, SystemExit) as error:
                 kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
                 run = Run(method, seed, "error", f"{kind}{error}")
-            runs.append(replace(run, seconds=time.perf_counter() - start))
+            seconds = time.perf_counter() - start - (compiling.duration if compiling.done else 0)
+            runs.append(replace(run, seconds=seconds))
         return runs
 
     def repeated(self, graph: Graph, seed: int, progress: Progress = lambda text: None) -> list[list[Run]]:

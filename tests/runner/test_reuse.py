@@ -123,13 +123,13 @@ def test_another_tolerance_scores_again():
 
 
 def test_a_run_is_redone_if_its_answer_was_in_a_lost_segment(computed):
-    run(config(["one_community"]))
+    run(config(["one_community"], benchmarks="gn"))
     first_segments = list(Path("out/.store").rglob("*.parquet"))
     same_answer = {"all": {"use": "random", "params": {"k": 1}}}
-    run(config(same_answer))
+    run(config(same_answer, benchmarks="gn"))
     for segment in first_segments:
         segment.unlink()
-    assert computed(config(same_answer)) == "Computed 2 networks, 2 runs."
+    assert computed(config(same_answer, benchmarks="gn")) == "Computed 1 network, 1 run."
 
 
 def test_a_run_that_passed_its_memory_is_redone_when_the_limit_rises():
