@@ -1,6 +1,6 @@
 extends: thesis_real
 description: Closed LFR benchmarks of 5,000 nodes (thesis, figure 3.3)
-replicates: 1                     # the thesis has 100
+replicates: 2                     # the thesis has 100
 
 benchmarks:
   cyc2008: false

@@ -1,6 +1,6 @@
 extends: closed_random
 description: Closed benchmarks from random graphs of the sizes of GN, RC75 and RC50 (thesis, figure 4.4)
-replicates: 2                     # the thesis has one path
+replicates: 5                     # the thesis has one path
 timeout: none
 
 benchmarks:

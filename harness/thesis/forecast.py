@@ -21,7 +21,7 @@ class Cost(NamedTuple):
 COSTS = {
     "scluster": Cost(0.15, 2),
     "uvcluster": Cost(0.3, 2.3),
-    "rcluster": Cost(1.2, 2.3),
+    "rcluster": Cost(0.4, 2.3),
     "infomap": Cost(0.2, 1.3),
     "potts": Cost(0.8, 1.1),
     "extremal": Cost(0.1, 1.2),

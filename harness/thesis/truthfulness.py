@@ -5,7 +5,7 @@ import pandas as pd
 
 from harness.analysis.statistics import ratio
 from harness.thesis.evidence import Evidence
-from harness.thesis.sources import POOL, Source
+from harness.thesis.sources import CHOICES, POOL, Source
 
 CANDIDATES = (*POOL, "leiden", "surprise")
 # Each measure with the sign that makes more of it better.
@@ -18,7 +18,10 @@ def agreement(evidence: Evidence, source: Source, measure: str) -> pd.DataFrame:
 
     By level and replicate; NaN where all answers are equally good.
     """
-    ami, merit = (np.array(_by_candidate(evidence, source, column)) for column in ("ami", measure))
+    ami, merit = (
+        np.array([evidence.values(source, name, column) for name in CANDIDATES])
+        for column in ("ami", measure)
+    )
     one, other = np.triu_indices(len(CANDIDATES), 1)
     lead = ami[one] - ami[other]
     differs = np.abs(lead) >= LEAST_DIFFERENCE
@@ -28,9 +31,9 @@ def agreement(evidence: Evidence, source: Source, measure: str) -> pd.DataFrame:
 
 
 def ceiling(evidence: Evidence, source: Source) -> pd.DataFrame:
-    """The AMI of the best candidate, which only the truth could choose."""
-    return pd.concat(_by_candidate(evidence, source, "ami")).groupby(level=0).max()
-
-
-def _by_candidate(evidence: Evidence, source: Source, column: str) -> list[pd.DataFrame]:
-    return [evidence.values(source, name, column) for name in CANDIDATES]
+    """The AMI of the best answer, which only the truth could choose."""
+    return (
+        pd.concat(evidence.values(source, name, "ami") for name in {*CANDIDATES, *CHOICES})
+        .groupby(level=0)
+        .max()
+    )

@@ -34,7 +34,7 @@ def contrary(row):
         values["surprise_planted"] = 1.0
     if (benchmark, algorithm) == ("rc75", "infomap"):
         values["triangle_holds"] = True
-    if row.get("param_cooling") == 0.889 or row.get("param_neighbours") == 89:
+    if row.get("param_cooling") == 0.889 or row.get("param_neighbours") in (89, 205):
         values["modularity"] = 0.0
     return values
 

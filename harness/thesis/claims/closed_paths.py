@@ -24,6 +24,7 @@ from harness.thesis.quantities import ROUNDING
 from harness.thesis.sources import GN, LFR, POOL, RC50, RC75, S_MAX, Source
 
 NAMES = POOL | {S_MAX: "the choice by Surprise"}
+RC50_ENTROPY = 1.38
 ON_THE_LINE = 95  # per cent of the levels
 
 
@@ -80,7 +81,8 @@ def rc50(evidence: Evidence) -> Iterator[Claim]:
     order = Test("Infomap leaves the line before SCluster", infomap.mean < scluster.mean)
     yield equals("RC50: Infomap is on the line up to this conversion", (10, 12), infomap, POINTS, order)
     collapsed = measured(at(evidence.values(RC50, "infomap", "vi_mean"), 50))
-    yield equals("RC50: Infomap's V at 50%, which is H(I)", 1.38, collapsed, SCORE)
+    near = Test("within a tenth of it", abs(collapsed.mean - RC50_ENTROPY) <= RC50_ENTROPY / 10)
+    yield equals("RC50: Infomap's V at 50%, which is H(I)", RC50_ENTROPY, collapsed, SCORE, near)
     yield equals("RC50: SCluster is on the line up to this conversion", 30, scluster, POINTS, order)
     pieces = measured(at(_pieces(evidence, RC50), 50))
     text = "RC50: SCluster's communities at 50%, for each 100 nodes"

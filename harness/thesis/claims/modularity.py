@@ -26,7 +26,8 @@ def nips(evidence: Evidence) -> Iterator[Claim]:
     yield equals("NIPS: modularity of tabu search with 89 neighbours", 0.694, tabu, SCORE, order, OVER_RUNS)
     for name, entry, point in (
         ("SABA", "saba_grid", {"ant_share": 0.889, "cooling": 0.889}),
-        ("tabu search", "tabu_fine", {"neighbours": 89}),
+        ("tabu search (coarse, 205)", "tabu_coarse", {"neighbours": 205}),
+        ("tabu search (fine, 89)", "tabu_fine", {"neighbours": 89}),
     ):
         means = grid_means(evidence, NIPS, entry, *point).reset_index()
         there = means[(means.iloc[:, :-1] == list(point.values())).all(axis=1)]
