@@ -1,6 +1,7 @@
 """From a job's outcome to records in the store."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from harness.core.errors import InputError
 from harness.plugins.programs import Program
@@ -33,7 +34,7 @@ def record_run(plan: Plan, need: Need, outcome: Outcome) -> None:
         assert run.call is not None
         if run.call.key not in store:  # lets `plan` say what has changed since
             store.add(run.call.key, run.call.description)
-        facts = {"seed": run.seed, "call": run.call.key, **outcome.cost}
+        facts: dict[str, Any] = {"seed": run.seed, "call": run.call.key, **outcome.cost}
         if outcome.log:
             facts["log"] = store.add_blob(outcome.log.encode())
         if not (parts and isinstance(parts[0], Answered)):
