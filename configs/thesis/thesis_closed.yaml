@@ -1,6 +1,6 @@
 extends: thesis_real
 description: Closed LFR and RC benchmarks of up to 1,000 nodes (thesis, figures 3.3 and 3.4)
-replicates: 10                    # the thesis has 100
+replicates: 5                     # the thesis has 100
 
 benchmarks:
   cyc2008: false
