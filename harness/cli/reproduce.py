@@ -25,9 +25,9 @@ def reproduce(
     dask: Dask = None,
 ) -> None:
     """Redraw the published figures from scratch, and test each claim."""
-    from harness.analysis.wording import number
     from harness.thesis import reproduction
     from harness.thesis.claims.judging import OUTCOMES
+    from harness.thesis.tables import four_figures
 
     done = reproduction.reproduce(
         figures or (), out, jobs, overrides=overrides or (), quick=quick, retry=retry, dask=dask
@@ -36,7 +36,9 @@ def reproduce(
         say(f"\n{figure}")
         for claim in claims.itertuples():
             published = f" (published: {claim.published})" * bool(claim.published)
-            found = claim.note if claim.note.startswith("Missing") else number(claim.measured) + published
+            found = (
+                claim.note if claim.note.startswith("Missing") else four_figures(claim.measured) + published
+            )
             say(f"{claim.outcome:6}  {claim.claim}: {found}", indent=2)
     for name, why in done.missing.items():
         say(f"\n{name} is missing: {why}")

@@ -11,6 +11,7 @@ from harness.api.results import Results
 from harness.report.tables import csv_text
 from harness.thesis.catalogue import Part
 from harness.thesis.evidence import Evidence, Missing
+from harness.thesis.quantities import ROUNDING
 
 CLAIM_COLUMNS = {
     **dict.fromkeys(("figure", "claim", "published"), "string"),
@@ -79,20 +80,25 @@ def claims_markdown(claims: pd.DataFrame) -> str:
         ]
         lines.append("|---" * 6 + "|")
         for row in rows.itertuples():
-            interval = f" ({number(row.low)} to {number(row.high)})" if row.high > row.low else ""
+            interval = f" ({number(row.low)} to {number(row.high)})" if row.high > row.low + ROUNDING else ""
             remarks = " ".join(
                 text.rstrip(".") + "." for text in (row.rule, row.note) if pd.notna(text) and text
             )
             cells = (
                 row.claim,
                 row.published,
-                number(row.measured) + interval,
+                four_figures(row.measured) + interval,
                 row.n_networks,
                 row.outcome,
                 remarks,
             )
             lines.append("| " + " | ".join("" if pd.isna(cell) else _cell(cell) for cell in cells) + " |")
     return "\n".join(lines) + "\n"
+
+
+def four_figures(value: float) -> str:
+    """With three, a value just outside its tolerance could read as inside it."""
+    return f"{round(value, 9) + 0.0:.4g}" if abs(value) < 1000 else number(value)
 
 
 def _cell(value: object) -> str:
