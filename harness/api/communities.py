@@ -71,8 +71,9 @@ def score(
     """Each measure's value, or None where it is undefined, as most are for a cover.
 
     Args:
-        partition, truth: What `detect` gives, labels in node order, a mapping from node to label, node
+        partition: What `detect` gives, labels in node order, a mapping from node to label, node
             sets, a file, or the name of a node attribute.
+        truth: The same, to compare with.
         metrics: Names or functions. By default all built-in ones, but `silhouette` only on a small graph.
         overlapping: Whether node sets or files may put a node in several communities, or in none.
         weighted: False drops the graph's weights.
