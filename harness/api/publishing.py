@@ -52,13 +52,11 @@ def publish(study: Study, out: Path, *, debug: bool = False, force: bool = False
     if study.store.has_unstored:
         manifest["fingerprint"] = None
 
-    import pyarrow.parquet as pq
-
-    from harness.runner.frames import to_frame
+    from harness.runner.frames import read_frame
     from harness.runner.tables import result_tables, write_networks, write_partitions
 
     results, candidates = result_tables(study)
-    table = to_frame(results.select([*_ENTRY, "status"]))
+    table = read_frame(results, [*_ENTRY, "status"])
     pending = int((table["status"] == "pending").sum())
     manifest["incomplete"] = (
         f"Incomplete: {pending:,} of {len(table):,} rows are pending." if pending else None
@@ -66,8 +64,8 @@ def publish(study: Study, out: Path, *, debug: bool = False, force: bool = False
     if earlier and (earlier.get("store") != manifest["store"] or (pending and _loses_rows(folder, table))):
         study.progress.say(f"{folder} held results that these lack, and is now {set_aside(folder)}.")
     with replacing(folder, manifest) as staging:
-        pq.write_table(results, staging / "results.parquet", compression="zstd")
-        pq.write_table(candidates, staging / "candidates.parquet", compression="zstd")
+        (staging / "results.parquet").write_bytes(results)
+        (staging / "candidates.parquet").write_bytes(candidates)
         write_partitions(staging / "partitions.parquet", study, (results, candidates))
         write_networks(staging / "networks.parquet", study)
         (staging / "config.yaml").write_text(
@@ -77,7 +75,7 @@ def publish(study: Study, out: Path, *, debug: bool = False, force: bool = False
             with (staging / "debug.log").open("w", encoding="utf-8") as log:
                 log.writelines(study.logs())
         study.store.forget()  # in a large study, its index takes as much memory as the report will
-        _draw(staging, to_frame(results), to_frame(candidates), manifest)
+        _draw(staging, read_frame(results), read_frame(candidates), manifest)
 
 
 def redraw(results: Results) -> Results:

@@ -1,6 +1,7 @@
 """The `harness` command: arguments and printing only."""
 
 import gc
+import os
 import signal
 import sys
 from collections.abc import Sequence
@@ -81,6 +82,8 @@ def entry_point() -> NoReturn:
     # Importing numba, pandas and matplotlib makes a million lasting objects. Looking among them for
     # garbage, again and again and once more at exit, would take a fifth of a short command's time.
     gc.set_threshold(100_000)
+    # Arrow's own allocator holds on to what each thread has freed, which adds up in a long run.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     notices.on_compile.append(cache(lambda: print(notices.COMPILING, file=sys.stderr)))
     status = main()
     gc.freeze()

@@ -1,7 +1,12 @@
-"""From Arrow to pandas."""
+"""From parquet to pandas."""
 
 import pandas as pd
 import pyarrow as pa
+import pyarrow.parquet as pq
+
+
+def read_frame(parquet: bytes, columns: list[str] | None = None) -> pd.DataFrame:
+    return to_frame(pq.ParquetFile(pa.BufferReader(parquet)).read(columns))
 
 
 def to_frame(table: pa.Table) -> pd.DataFrame:

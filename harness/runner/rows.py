@@ -1,7 +1,7 @@
 """The rows of the results table, from what the store holds. Selections are made here."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -44,11 +44,10 @@ def curve_name(entry: AlgorithmEntry, point: Point | None) -> str:
 
 
 class Rows:
-    """`candidates` collects the rows behind each entry that keeps the best of its own runs or grid."""
+    """`on_candidate` gets the rows behind each entry that keeps the best of its own runs or grid."""
 
-    def __init__(self, plan: Plan) -> None:
-        self.plan = plan
-        self.candidates: list[Row] = []
+    def __init__(self, plan: Plan, on_candidate: Callable[[Row], None] = lambda row: None) -> None:
+        self.plan, self._on_candidate = plan, on_candidate
         self._direction = cache(
             lambda name: 1 if plan.experiment.metrics[name].describe().higher_is_better else -1
         )
@@ -82,7 +81,8 @@ class Rows:
                     Pick(self._row(run, network, cut), run) for run in self.plan.runs(entry, cell, network)
                 ]
                 if entry.selects:
-                    self.candidates += [shared | pick.row for pick in found]
+                    for pick in found:
+                        self._on_candidate(shared | pick.row)
                     found = [self._best(entry, found, network)]
             picks[entry.label] = found
             return found

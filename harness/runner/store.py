@@ -22,7 +22,7 @@ from harness.runner.disk import exclusive, write_whole
 
 STORE_FORMAT = 1
 FLUSH_SECONDS = 2.0
-SEGMENT_BYTES = 32_000_000
+SEGMENT_BYTES = 16_000_000  # before compression
 MERGE_AT = 32  # small segments
 _GROUP_BYTES = 1_000_000  # what reading one blob costs
 _SEGMENT_NAME = re.compile(r"(\d{8})-([0-9a-f]{32})\.parquet")
@@ -38,7 +38,7 @@ class Store:
         self._blobs: dict[str, bytes | tuple[Path, int, int]] = {}  # in memory, or its segment, group and row
         self._unwritten: list[tuple[str, str | None, bytes | None]] = []
         self._unwritten_bytes = 0
-        self._segments: dict[Path, int] = {}  # with their sizes, in order of writing
+        self._segments: dict[Path, int] = {}  # with their unpacked sizes, in order of writing
         self._lock = threading.RLock()
         self._error: BaseException | None = None
         self._row_group = lru_cache(maxsize=64)(_read_blobs)
@@ -140,7 +140,7 @@ class Store:
     def flush(self) -> None:
         with self._lock:
             self._write_unwritten()
-            small = [path for path, size in self._segments.items() if size < SEGMENT_BYTES / 8]
+            small = [path for path, size in self._segments.items() if size < SEGMENT_BYTES / 4]
             if self._writable and len(small) >= MERGE_AT:
                 self._merge(small)
 
@@ -169,7 +169,7 @@ class Store:
         number = max((int(path.name[:8]) for path in self._segments), default=0) + 1
         path = self.folder / f"{number:08d}-{digest(content)}.parquet"
         write_whole(path, content)
-        self._segments[path] = len(content)
+        self._segments[path] = self._unwritten_bytes
         for row, (key, _, blob) in enumerate(self._unwritten):
             if blob is not None:
                 self._blobs[key] = (path, *divmod(row, group_rows))
@@ -232,7 +232,8 @@ class Store:
                     self._blobs[key] = (path, group, row)
                 else:
                     self._facts[key] = text
-        self._segments[path] = len(content)
+        groups = map(file.metadata.row_group, range(file.num_row_groups))
+        self._segments[path] = sum(group.total_byte_size for group in groups)
 
 
 _decode = json.JSONDecoder().raw_decode

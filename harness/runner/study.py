@@ -195,13 +195,13 @@ class Study:
                         yield f"=== {run.entry.label}: {details} run={run.number} {stored['status']}\n"
                         yield self.store.blob(stored["log"]).decode() + "\n"
 
-    def rows(self, candidates: list[Row] | None = None) -> Iterator[Row]:
-        """The whole experiment, whatever `only` says. `candidates` receives the rows behind the choices."""
-        table, entries = Rows(self.plan), list(self.experiment.algorithms)
+    def rows(self, on_candidate: Callable[[Row], None]) -> Iterator[Row]:
+        """The whole experiment, whatever `only` says. `on_candidate` gets the rows behind the choices."""
+        for row in self.tuning_rows:
+            on_candidate(row)
+        table, entries = Rows(self.plan, on_candidate), list(self.experiment.algorithms)
         for cell in self.cells:
             yield from table.of(cell, entries)
-        if candidates is not None:
-            candidates += self.tuning_rows + table.candidates
 
 
 def _network_order(cells: dict[float | None, Cell]) -> Order:

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -12,10 +11,11 @@ import pyarrow.parquet as pq
 
 from harness.core import columns
 from harness.runner.codec import unpack
+from harness.runner.frames import read_frame
 from harness.runner.rows import Row
 from harness.runner.study import Study
 
-_CHUNK_ROWS = 2000
+_CHUNK_ROWS = 5000
 _GROUP_BYTES = 16_000_000
 _ROW_BYTES = 1000  # of the Python objects round its arrays
 _NODES, _OFFSETS, _NUMBERS = pa.list_(pa.int32()), pa.list_(pa.int64()), pa.list_(pa.float64())
@@ -43,22 +43,42 @@ NETWORKS = pa.schema(
 )
 
 
-def result_tables(study: Study) -> tuple[pa.Table, pa.Table]:
-    """The results, and the candidates behind their choices."""
+def result_tables(study: Study) -> tuple[bytes, bytes]:
+    """As parquet files: the results, and the candidates behind their choices."""
     schema, as_text = _schema(study)
-    candidates: list[Row] = []
-    return _table(study.rows(candidates), schema, as_text), _table(candidates, schema, as_text)
+    results, candidates = _Packer(schema, as_text), _Packer(schema, as_text)
+    for row in study.rows(candidates.add):
+        results.add(row)
+    return results.finish(), candidates.finish()
 
 
-def _table(rows: Iterable[Row], schema: pa.Schema, as_text: list[str]) -> pa.Table:
-    batches, waiting = [], iter(rows)
-    while chunk := list(islice(waiting, _CHUNK_ROWS)):
-        for name in as_text:
-            for row in chunk:
-                if name in row and not isinstance(row[name], str):
-                    row[name] = json.dumps(row[name], default=str)
-        batches.append(pa.RecordBatch.from_struct_array(pa.array(chunk, pa.struct(schema))))
-    return pa.Table.from_batches(batches, schema)
+class _Packer:
+    """Compresses rows as they come, since a large study's would not fit beside the store's index."""
+
+    def __init__(self, schema: pa.Schema, as_text: list[str]) -> None:
+        self._schema, self._as_text = schema, as_text
+        self._file = pa.BufferOutputStream()
+        self._writer = pq.ParquetWriter(self._file, schema, compression="zstd")
+        self._rows: list[Row] = []
+
+    def add(self, row: Row) -> None:
+        for name in self._as_text:
+            if name in row and not isinstance(row[name], str):
+                row[name] = json.dumps(row[name], default=str)
+        self._rows.append(row)
+        if len(self._rows) == _CHUNK_ROWS:
+            self._write()
+
+    def _write(self) -> None:
+        self._writer.write_batch(
+            pa.RecordBatch.from_struct_array(pa.array(self._rows, pa.struct(self._schema)))
+        )
+        self._rows = []
+
+    def finish(self) -> bytes:
+        self._write()
+        self._writer.close()
+        return self._file.getvalue().to_pybytes()
 
 
 def _schema(study: Study) -> tuple[pa.Schema, list[str]]:
@@ -98,8 +118,9 @@ def _type_of(values: list[Any]) -> str:
     return "bool" if types == {bool} else "float64" if float in types and types <= {int, float} else "string"
 
 
-def write_partitions(path: Path, study: Study, tables: Iterable[pa.Table]) -> None:
-    ids = dict.fromkeys(key for table in tables for key in table["partition_id"].drop_null().to_pylist())
+def write_partitions(path: Path, study: Study, tables: Iterable[bytes]) -> None:
+    named = (read_frame(table, ["partition_id"])["partition_id"] for table in tables)
+    ids = dict.fromkeys(key for column in named for key in column.dropna())
     _write(path, PARTITIONS, ({"partition_id": key, **unpack(study.store.blob(key))} for key in ids))
 
 

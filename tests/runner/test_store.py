@@ -45,7 +45,7 @@ def test_a_passing_record_is_never_written(tmp_path):
 
 def test_a_merge_does_not_bring_back_a_value_that_a_large_segment_replaced(tmp_path, monkeypatch):
     monkeypatch.setattr(module, "MERGE_AT", 2)
-    monkeypatch.setattr(module, "SEGMENT_BYTES", 80_000)
+    monkeypatch.setattr(module, "SEGMENT_BYTES", 40_000)
     with Store.writing(tmp_path, pytest.fail) as store:
         store.add("key", "old")
         store.flush()
@@ -62,3 +62,15 @@ def test_a_record_reaches_the_disk_while_the_next_run_is_still_going(tmp_path, m
     with Store.writing(tmp_path, pytest.fail) as store:
         store.add("key", 1)
         assert wait_until(lambda: Store.reading(tmp_path, pytest.fail).facts("key")) == 1
+
+
+def test_full_segments_are_not_merged_again_however_well_they_compress(tmp_path, monkeypatch):
+    monkeypatch.setattr(module, "MERGE_AT", 2)
+    monkeypatch.setattr(module, "SEGMENT_BYTES", 100_000)
+    with Store.writing(tmp_path, pytest.fail) as store:
+        for size in (100_001, 100_002):
+            store.add_blob(bytes(size))
+        written = set(tmp_path.rglob("*.parquet"))
+    with Store.writing(tmp_path, pytest.fail):
+        pass
+    assert len(written) == 2 and set(tmp_path.rglob("*.parquet")) == written

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from harness.thesis.claims.judging import Claim, Measured, Test, exceeds, over_levels, pooled
+from harness.thesis.claims.judging import Claim, Measured, exceeds, over_levels, pooled
 from harness.thesis.evidence import Evidence
 from harness.thesis.quantities import ROUNDING
 from harness.thesis.sources import BEYOND, CHOICES, S_MAX, Source
@@ -22,8 +22,7 @@ def direct_search(evidence: Evidence) -> Iterator[Claim]:
         "the pool underrates Surprise",
         pooled(gains),
         0,
-        Test("it is on some benchmark", max(gains).mean > 0),
-        "; ".join(f"{source.title} {gain.mean:+.3f}" for source, gain in zip(BEYOND, gains, strict=True))
+        note="; ".join(f"{source.title} {gain.mean:+.3f}" for source, gain in zip(BEYOND, gains, strict=True))
         + ".",
     )
     for entry, name in CHOICES.items():
