@@ -19,6 +19,7 @@ from typing import Any
 from harness.core.errors import InputError
 from harness.core.seeds import digest
 from harness.runner.disk import exclusive, write_whole
+from harness.runner.system import release_freed_memory
 
 STORE_FORMAT = 1
 FLUSH_SECONDS = 2.0
@@ -129,6 +130,7 @@ class Store:
             self.flush()
             self._facts, self._blobs = {}, {}
             self._row_group.cache_clear()
+        release_freed_memory()
 
     def _keep_flushing(self, ended: threading.Event) -> None:
         try:

@@ -1,5 +1,6 @@
 """Every call that differs between operating systems."""
 
+import ctypes
 import os
 import signal
 import socket
@@ -136,3 +137,10 @@ def sync_folder(folder: Path) -> None:
             os.fsync(handle)
         finally:
             os.close(handle)
+
+
+def release_freed_memory() -> None:
+    """glibc keeps what was freed in small pieces, where the large arrays that follow cannot use it."""
+    if sys.platform == "linux":
+        with suppress(AttributeError):  # another C library
+            ctypes.CDLL(None).malloc_trim(0)
