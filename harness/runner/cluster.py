@@ -25,7 +25,7 @@ from harness.plugins.programs import Argument, Program, program_digest
 from harness.plugins.user_function import UserFunction
 from harness.plugins.versions import installed_versions, source_digest, version_of
 from harness.runner.disk import exclusive
-from harness.runner.executors import Order
+from harness.runner.executors import Order, Record
 from harness.runner.messages import Failure
 from harness.runner.run_job import RunJob
 from harness.runner.supervisor import Outcome, Pool
@@ -42,7 +42,7 @@ class ClusterExecutor:
         self.client, self.token, self.say = client, token, say
         self._contents = cache(_read_unchanged)
 
-    def perform(self, orders: Iterable[Order]) -> Iterator[tuple[Any, Outcome]]:
+    def perform(self, orders: Iterable[Order], record: Record) -> Iterator[None]:
         from distributed import KilledWorker, as_completed
 
         waiting, finished = iter(orders), as_completed(loop=self.client.loop)
@@ -82,7 +82,8 @@ class ClusterExecutor:
                     outcome = Outcome(
                         failure=Failure("crashed", "the cluster kept losing its worker", lasting=False)
                     )
-                yield order.tag, outcome
+                record(order.tag, outcome)
+                yield
             fill()
 
 

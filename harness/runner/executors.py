@@ -1,6 +1,7 @@
 """Handing jobs to supervised children on this machine."""
 
-from collections.abc import Iterable, Iterator
+import warnings
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import Any, NamedTuple, Protocol
 
@@ -17,9 +18,12 @@ class Order(NamedTuple):
     limits: Limits
 
 
+Record = Callable[[Any, Outcome], None]
+
+
 class Executor(Protocol):
-    def perform(self, orders: Iterable[Order]) -> Iterator[tuple[Any, Outcome]]:
-        """Outcomes as they finish. Orders are drawn only a few ahead."""
+    def perform(self, orders: Iterable[Order], record: Record) -> Iterator[None]:
+        """Yields once for each order, after `record` has had its tag and outcome. Few are drawn ahead."""
 
 
 class LocalExecutor:
@@ -32,11 +36,13 @@ class LocalExecutor:
     def jobs(self) -> int:
         return self._jobs or usable_cores()
 
-    def perform(self, orders: Iterable[Order]) -> Iterator[tuple[Any, Outcome]]:
+    def perform(self, orders: Iterable[Order], record: Record) -> Iterator[None]:
         from joblib import Parallel
 
-        def tend(order: Order) -> tuple[Any, Outcome]:
-            return order.tag, self.pool.perform(order.job, order.limits)
+        # Recorded at once, in the thread, so that an interrupt finds nothing finished but not yet kept.
+        def tend(order: Order) -> None:
+            record(order.tag, self.pool.perform(order.job, order.limits))
 
+        warnings.filterwarnings("ignore", r"\d+ tasks .* adjusting the input task iterator", module="joblib")
         parallel = Parallel(self.jobs, backend="threading", return_as="generator_unordered", batch_size=1)
         return parallel((tend, (order,), {}) for order in orders)

@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
+from threading import Lock
 
 from harness.config.experiment import Experiment, Limits, Point
 from harness.core.errors import InputError, unknown_name
@@ -20,6 +21,7 @@ from harness.runner.recording import record_networks, record_run
 from harness.runner.rows import Row, Rows
 from harness.runner.run_job import RunJob
 from harness.runner.store import Store
+from harness.runner.supervisor import Outcome
 from harness.runner.tuning import trials_of
 
 
@@ -49,6 +51,7 @@ class Study:
         self._again = Again(*self._split(redo), failures=retry)
         self.counts: Counter[str] = Counter()  # of the networks, runs and scorings that this command did
         self.meanwhile: list[Callable[[], None]] = []  # chores to do once the workers are busy
+        self._recording = Lock()
         self._source = lru_cache(maxsize=2)(self._read_source)
 
     def _split(self, names: Collection[str]) -> tuple[set[str], set[str]]:
@@ -81,10 +84,9 @@ class Study:
                 key=lambda order: min(c.replicate for c in order.tag.values()),
             )
             with self.progress.stage("Networks", len(missing)) as advance:
-                for cells, outcome in executor.perform(orders):
-                    record_networks(self.store, cells, outcome)
-                    self.counts["networks"] += len(cells)
+                for _ in executor.perform(orders, partial(record_networks, self.store)):
                     advance()
+            self.counts["networks"] += sum(map(len, missing.values()))
         for cell in self._wanted(self.cells):
             if cell.benchmark.fixed and not cell.level and (network := self.plan.network(cell)):
                 size = f"{network['n_nodes']:,} nodes, {network['n_edges']:,} edges"
@@ -120,17 +122,19 @@ class Study:
             if not (total := sum(1 for _ in self._needs(plan, cells, labels, scores_only, {}))):
                 return
             with self.progress.stage(title, total) as advance:
-                outcomes = executor.perform(
-                    self._orders(plan, self._needs(plan, cells, labels, scores_only, later))
-                )
+                orders = self._orders(plan, self._needs(plan, cells, labels, scores_only, later))
+                steps = executor.perform(orders, partial(self._record, plan))
                 while self.meanwhile:
                     self.meanwhile.pop()()
-                for need, outcome in outcomes:
-                    self._again.note_done(need.run)
-                    record_run(plan, need, outcome)
-                    self.counts["scorings" if need.stored else "runs"] += 1
+                for _ in steps:
                     advance()
             cells = list(later.values())
+
+    def _record(self, plan: Plan, need: Need, outcome: Outcome) -> None:
+        with self._recording:
+            self._again.note_done(need.run)
+            record_run(plan, need, outcome)
+            self.counts["scorings" if need.stored else "runs"] += 1
 
     def _needs(
         self, plan: Plan, cells: list[Cell], labels: list[str], scores_only: bool, later: dict[str, Cell]
