@@ -97,7 +97,9 @@ def test_a_killed_worker_and_a_second_command_at_once():
     assert len(marks()) <= 81
 
 
-@pytest.mark.parametrize("damage", [lambda data: data[:-9], lambda data: data[:200] + b"\xff" + data[201:]])
+@pytest.mark.parametrize(
+    "damage", [lambda data: data[:-9], lambda data: data[:200] + bytes([data[200] ^ 1]) + data[201:]]
+)
 def test_a_damaged_segment_is_set_aside_reported_and_recomputed(damage, capsys):
     expected = prepare(1)
     Path("undisturbed").rename("out")
