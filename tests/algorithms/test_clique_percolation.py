@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import harness
 from harness.algorithms.clique_listing import percolate_listed
 from harness.algorithms.clique_percolation import _percolate_maximal
 from harness.core.errors import Unsupported
@@ -60,3 +61,9 @@ def test_a_large_clique_that_lacks_some_edges_is_answered_or_refused():
     assert detect("clique_percolation", graph, k=4).sizes.tolist() == [120]
     with pytest.raises(Unsupported, match="too many cliques"):
         detect("clique_percolation", graph, k=8, max_cliques=10**5)
+
+
+def test_dense_cliques_with_a_few_edges_moved_do_not_exhaust_memory():
+    network = harness.generate("rc", seed=1, pielou=0.75, largest=196, conversion=5)
+    largest = set(max(network.initial.groups, key=len).tolist())
+    assert any(largest <= found for found in detect("clique_percolation", network.graph, k=4).communities)

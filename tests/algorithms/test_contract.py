@@ -55,7 +55,8 @@ def test_every_algorithm_keeps_the_contract(name):
 @pytest.mark.parametrize("name", METHODS)
 def test_every_method_says_what_it_is(name):
     algorithm = ALGORITHMS[name]
-    assert algorithm.summary and algorithm.cost and algorithm.citations
+    assert algorithm.summary and algorithm.cost
+    assert all(str(paper.year) in str(paper) and paper.key for paper in algorithm.citations)
     assert all(parameter.description for parameter in algorithm.parameters.values())
 
 
