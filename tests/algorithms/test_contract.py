@@ -18,6 +18,12 @@ from tests.graphs import cliques, from_networkx
 
 CONTROLS = {"one_community", "singletons", "random"}
 METHODS = [name for name in ALGORITHMS if name not in CONTROLS]
+PUBLISHED = {
+    *("scluster", "uvcluster", "rcluster", "surprise", "potts", "extremal", "tabu", "saba", "infomap"),
+    *("leiden", "cpm", "louvain", "fast_greedy", "leading_eigenvector", "walktrap", "label_propagation"),
+    *("spinglass", "edge_betweenness", "optimal", "spectral", "linkage", "kmedoids"),
+    *("clique_percolation", "link_clustering", "bigclam"),
+}
 
 # The expectations that a method misses by its very definition.
 BY_DESIGN = {
@@ -56,7 +62,7 @@ def test_every_algorithm_keeps_the_contract(name):
 def test_every_method_says_what_it_is(name):
     algorithm = ALGORITHMS[name]
     assert algorithm.summary and algorithm.cost
-    assert all(str(paper.year) in str(paper) and paper.key for paper in algorithm.citations)
+    assert algorithm.citations or name not in PUBLISHED
     assert all(parameter.description for parameter in algorithm.parameters.values())
 
 
