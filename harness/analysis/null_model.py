@@ -70,7 +70,7 @@ class NullTest:
 
 def merit(measure: Metric, score: float | np.ndarray) -> np.ndarray:
     """The score, turned so that higher is better. Turning it twice gives the score back."""
-    return np.multiply(score, 1 if measure.higher_is_better else -1)
+    return np.multiply(score, measure.sign)
 
 
 def _overlapping_modularity(graph: Graph, partition: Communities) -> float:

@@ -8,7 +8,7 @@ import numpy as np
 from harness.core.errors import InputError, some_of
 from harness.core.graph import Graph
 from harness.core.hierarchy import Answer, Dendrogram, Hierarchy
-from harness.core.partition import Communities, Cover, Partition
+from harness.core.partition import Communities, Cover, Partition, is_missing
 
 
 def as_answer(value: Any, graph: Graph, *, overlapping: bool) -> Answer:
@@ -71,7 +71,7 @@ def from_memberships(
         except TypeError:  # one of them cannot be a key
             raise InputError(f"expected a node and its label, not {node!r} and {label!r}") from None
         if group is None:
-            if label is None or str(label == label) != "True":
+            if is_missing(label):
                 raise InputError(f"node {node!r} has no label, only {label!r}")
             group = groups[label] = set()
         if number is not None:

@@ -132,6 +132,11 @@ class Metric(Component):
         return {}
 
     @property
+    def sign(self) -> int:
+        """Multiplying by it turns a score into a merit, of which more is better."""
+        return 1 if self.higher_is_better else -1
+
+    @property
     def sees_truth(self) -> bool:
         return "truth" in self.wants or "table" in self.wants
 

@@ -159,10 +159,14 @@ class Cover(_Communities):
 Communities = Partition | Cover
 
 
+def is_missing(label: object) -> bool:
+    return label is None or str(label == label) != "True"  # NaN and pandas' NA do not equal themselves
+
+
 def _number_by_dictionary(labels: list[Hashable]) -> np.ndarray:
     numbers: dict[Hashable, int] = {}
     numbered = np.array([numbers.setdefault(label, len(numbers)) for label in labels], np.int32)
     for label, number in numbers.items():
-        if label is None or str(label == label) != "True":  # NaN and pandas' NA do not equal themselves
+        if is_missing(label):
             raise InputError(f"node {np.argmax(numbered == number)} has no label, only {label!r}")
     return numbered

@@ -37,7 +37,7 @@ def cut(graph: Graph, answer: Answer, by: Metric | None = None) -> Communities:
         if np.isnan(scores).all():
             reason = score(graph, answer.level(0), [by]).reasons[by.name]
             raise Unsupported(f"{by.name} has no value at any level: {reason}")
-        merits = scores if by.higher_is_better else -scores
+        merits = by.sign * scores
         tied = np.flatnonzero(merits >= np.nanmax(merits) - TIE * np.nanmax(np.abs(merits)))
     else:
         tied = np.arange(answer.n_levels)

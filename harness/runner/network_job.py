@@ -125,7 +125,7 @@ class NetworkJob:
             )
             with by.loaded() as metric:
                 value = score(graph, partition, [metric]).values[metric.name]
-            merit = -math.inf if value is None else value if metric.higher_is_better else -value
+            merit = -math.inf if value is None else metric.sign * value
             candidates.append((merit, partition.digest, partition))
         return max(candidates, key=lambda candidate: candidate[:2])[2]
 

@@ -26,7 +26,7 @@ def outlooks(study: Study) -> dict[str, Outlook]:
     """For each entry that has runs of its own; a `best_of` has none."""
     found = {entry.label: Outlook() for entry in study.experiment.algorithms if entry.points}
     explain = _Explainer(study.plan)
-    for plan, cells in [*((trial.plan, trial.cells) for trial in study.trials), (study.plan, study.cells)]:
+    for plan, cells in study.stages():
         for cell in cells:
             network = plan.network(cell)
             for label in found.keys() & plan.entries.keys():

@@ -48,9 +48,7 @@ class Rows:
 
     def __init__(self, plan: Plan, on_candidate: Callable[[Row], None] = lambda row: None) -> None:
         self.plan, self._on_candidate = plan, on_candidate
-        self._direction = cache(
-            lambda name: 1 if plan.experiment.metrics[name].describe().higher_is_better else -1
-        )
+        self._sign = cache(lambda name: plan.experiment.metrics[name].describe().sign)
 
     def of(self, cell: Cell, entries: list[AlgorithmEntry]) -> Iterator[Row]:
         network = self.plan.network(cell)
@@ -157,7 +155,7 @@ class Rows:
                 None,
             )
         # Ties go by the partition itself, so that neither order nor label decides which one is kept.
-        sign = self._direction(by)
+        sign = self._sign(by)
         winner = min(
             usable, key=lambda pick: (-sign * (pick.row[by] or 0), pick.row["partition_id"], pick.name)
         )

@@ -63,6 +63,10 @@ class Study:
         labels = {label for name in names if name in entries for label in entries[name].with_members()}
         return labels, benchmarks.intersection(names)
 
+    def stages(self) -> list[tuple[Plan, list[Cell]]]:
+        """Each tuning trial, and then the reported experiment, with its networks."""
+        return [*((trial.plan, trial.cells) for trial in self.trials), (self.plan, self.cells)]
+
     def _wanted(self, cells: Iterable[Cell]) -> list[Cell]:
         return [cell for cell in cells if cell.benchmark.label in self._benchmarks]
 
@@ -183,7 +187,7 @@ class Study:
 
     def logs(self) -> Iterator[str]:
         """What each run printed, under a line that names it."""
-        for plan, cells in [*((trial.plan, trial.cells) for trial in self.trials), (self.plan, self.cells)]:
+        for plan, cells in self.stages():
             for cell in cells:
                 network = plan.network(cell)
                 for run in (

@@ -45,10 +45,9 @@ class Trial:
             if "ok" in statuses and not any(values):
                 reason = next(row["notes"] for group in groups for row in group if row["status"] == "ok")
                 raise InputError(f"{self.entry.label!r} cannot be tuned on {benchmark!r}: {reason}")
-            sign = 1 if metric.higher_is_better else -1
             # Failures rank last: a mean over fewer networks would leave out the hardest.
             merits = [
-                (len(each), sign * fmean(each or [0]), point.call.key)
+                (len(each), metric.sign * fmean(each or [0]), point.call.key)
                 for each, point in zip(values, untuned.points, strict=True)
             ]
             chosen[self.entry.label, benchmark] = untuned.points[merits.index(max(merits))]
