@@ -20,7 +20,7 @@ from harness.core.parameters import Parameter
 from harness.core.partition import Communities
 from harness.core.resources import using_threads
 from harness.formats.objects import as_graph
-from harness.formats.partitions import read_communities
+from harness.formats.partitions import read_communities_of
 from harness.metrics import METRICS, scoring
 from harness.plugins.functions import find_code
 
@@ -128,11 +128,7 @@ def load_network(
 def communities_of(value: Any, graph: Graph, overlapping: bool) -> Communities:
     if not isinstance(value, str | PathLike):
         return as_communities(value, graph.names, overlapping=overlapping).named(graph.node_names)
-    # Programs that read an edge list never learn of isolated nodes.
-    isolated = () if overlapping else (graph.degrees == 0).nonzero()[0].tolist()
-    return read_communities(
-        value, graph.names, attributes=graph.attributes, overlapping=overlapping, may_omit=isolated
-    )
+    return read_communities_of(graph, value, overlapping)
 
 
 def score_network(

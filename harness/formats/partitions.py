@@ -8,6 +8,7 @@ from typing import Any
 
 from harness.core.answers import from_memberships
 from harness.core.errors import InputError, some_of, unknown_name
+from harness.core.graph import Graph
 from harness.core.partition import Communities
 from harness.formats.memberships import Expected, Membership, parse_memberships
 from harness.formats.names import (
@@ -66,6 +67,17 @@ def read_communities(
         if not memberships and not (len(names) and (overlapping or len(may_omit) == len(names))):
             raise InputError("there are no communities in it")
         return _gather(memberships, nodes, names, overlapping, may_omit)
+
+
+def read_communities_of(graph: Graph, source: FilePath, overlapping: bool) -> Communities:
+    """Programs that read an edge list never learn of isolated nodes, so their files may leave them out.
+
+    In a partition such a node stands alone. In a cover it is in no community, like any node left out.
+    """
+    isolated = () if overlapping else (graph.degrees == 0).nonzero()[0].tolist()
+    return read_communities(
+        source, graph.names, attributes=graph.attributes, overlapping=overlapping, may_omit=isolated
+    )
 
 
 def _from_attribute(

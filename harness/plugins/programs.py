@@ -57,11 +57,9 @@ class _FileAnswer(Code):
         yield Algorithm(name=self.name, function=_takes_anything, **self.traits)
 
     def _read(self, path: Path, graph: Graph) -> Answer:
-        from harness.formats.partitions import read_communities
+        from harness.formats.partitions import read_communities_of
 
-        isolated = np.flatnonzero(graph.degrees == 0).tolist()
-        overlapping = self.describe().overlapping
-        return read_communities(path, graph.names, overlapping=overlapping, may_omit=isolated).named(None)
+        return read_communities_of(graph, path, self.describe().overlapping).named(None)
 
 
 @dataclass(frozen=True)

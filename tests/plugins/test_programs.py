@@ -99,3 +99,13 @@ def test_options_and_folders_are_found_and_a_failure_gives_its_last_line():
     )
     assert results.table.at[0, "error"].endswith("it last printed: 33")
     assert "/lib {X}" in (results.folder / "debug.log").read_text()
+
+
+def test_an_isolated_node_that_a_cover_leaves_out_is_in_no_community():
+    write("net.tsv", "a\tb\nb\tc\n# isolated: d\n")
+    program = shell("p", "printf '# one community a line\\n0 1\\n1 2\\n' > $2", overlapping=True)
+    results = run(
+        config({"p": program}, benchmarks={"file": {"params": {"path": "net.tsv"}}}, metrics=["covered"])
+    )
+    assert results.partition(0).communities == [{"a", "b"}, {"b", "c"}]
+    assert results.table.at[0, "covered"] == 0.75
