@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from harness.core.adjacency import fill_rows
 from harness.core.edges import checked_pairs, checked_weights, pair_codes, pairs_from_codes, simplify
 from harness.core.errors import InputError, Remark
 from harness.core.seeds import digest
@@ -169,8 +170,6 @@ class Graph:
     @cached_property
     def adjacency(self) -> Adjacency:
         """The neighbours of each node, whichever way an arc points."""
-        from harness.core.adjacency import fill_rows  # numba is slow to import
-
         if self.directed:
             return self.undirected().adjacency
         starts = np.concatenate(([0], np.cumsum(self.degrees)))

@@ -1,77 +1,19 @@
 """The one way to compile a hot loop."""
 
+from __future__ import annotations
+
 import os
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
-from functools import cache, partial
+from collections.abc import Callable
+from functools import cache, partial, update_wrapper
 from pathlib import Path
 from typing import Any
 
-import numba
-from numba.core.caching import FunctionCache
-from numba.core.compiler_lock import global_compiler_lock
-from numba.core.runtime import rtsys
-from numba.extending import is_jitted
 from platformdirs import user_cache_path
 
-from harness.core import notices
 from harness.core.seeds import digest
 
-CACHE_ROOT = Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("community-harness") / "kernels")
-COMPILE_WAIT_SECONDS = 120
-
-
-class _Cache(FunctionCache):
-    """numba's cache, made safe for many workers. If damaged or unwritable, it costs only a compilation."""
-
-    def __init__(self, function: Callable[..., Any]) -> None:
-        super().__init__(function)
-        self._lock_file = Path(self.cache_path, f"{function.__name__}.lock")
-        self._held = ExitStack()
-
-    def load_overload(self, sig: Any, target_context: Any) -> Any:
-        if (found := self._load(sig, target_context)) is None:
-            # Workers take turns, so a kernel is compiled once, and no two write its index at a time.
-            from filelock import FileLock
-
-            with suppress(OSError, NotImplementedError):  # a time-out is an OSError too
-                self._held.enter_context(FileLock(self._lock_file, timeout=COMPILE_WAIT_SECONDS))
-            if (found := self._load(sig, target_context)) is None:
-                for tell in notices.on_compile:
-                    tell()
-        return found
-
-    def _load(self, sig: Any, target_context: Any) -> Any:
-        try:
-            # numba would first import all its implementations, which only compiling needs: half a second.
-            rtsys.initialize(target_context)
-            return self._load_overload(sig, target_context)
-        except Exception:
-            with suppress(OSError):
-                self.flush()
-            return None
-
-    def save_overload(self, sig: Any, data: Any) -> None:
-        with suppress(OSError):
-            super().save_overload(sig, data)
-
-    def compile_with(self, compile_or_load: Callable[[Any], Any], sig: Any) -> Any:
-        with global_compiler_lock, self._held:
-            return compile_or_load(sig)
-
-
-@cache
-def _file_digest(path: str) -> str:
-    return digest(Path(path).read_bytes())
-
-
-def _collect_sources(function: Any, files: set[str]) -> set[str]:
-    """The function's file, and those of the kernels that its module imports by name."""
-    files.add(function.__code__.co_filename)
-    for value in list(function.__globals__.values()):
-        if is_jitted(value) and value.py_func.__code__.co_filename not in files:
-            _collect_sources(value.py_func, files)
-    return files
+_USUAL_CACHE = user_cache_path("community-harness") / "kernels"
+CACHE_ROOT = Path(os.environ.get("NUMBA_CACHE_DIR") or _USUAL_CACHE).absolute()
 
 
 def kernel(function: Callable[..., Any] | None = None, *, inline: bool = False) -> Any:
@@ -80,24 +22,42 @@ def kernel(function: Callable[..., Any] | None = None, *, inline: bool = False) 
     numba notices an edit to a kernel's own file, but not to a kernel that it calls in another file.
     So the cache folder is named after all of them. Import other kernels by name for this to hold.
     """
-    if function is None:
-        return partial(kernel, inline=inline)
-    compiled: Any = numba.njit(nogil=True, error_model="numpy", forceinline=inline)(function)
-    if not is_jitted(compiled):  # NUMBA_DISABLE_JIT, for debugging
-        return compiled
-    sources = digest(sorted(map(_file_digest, _collect_sources(function, set()))))
-    with cache_folder(sources), suppress(RuntimeError):  # raised if no folder is writable
-        stored = _Cache(function)
-        vars(compiled).update(_cache=stored, compile=partial(stored.compile_with, compiled.compile))
-    return compiled
+    return partial(kernel, inline=inline) if function is None else Kernel(function, inline)
 
 
-@contextmanager
-def cache_folder(sources: str) -> Iterator[None]:
-    """Functions decorated in this block are cached under the digest of the sources that they depend on."""
-    settings: Any = numba.config
-    usual_folder, settings.CACHE_DIR = settings.CACHE_DIR, str(CACHE_ROOT / sources[:16])
-    try:
-        yield
-    finally:
-        settings.CACHE_DIR = usual_folder
+class Kernel:
+    """numba is slow to import, and a command that only plans or reports calls no kernel. So it waits."""
+
+    def __init__(self, function: Callable[..., Any], inline: bool) -> None:
+        update_wrapper(self, function)
+        self.function, self.inline = function, inline
+        self._source = _file_digest(function.__code__.co_filename)  # as imported, whatever is edited later
+        self._compiled: Any = None
+
+    def __call__(self, *arguments: Any, **named: Any) -> Any:
+        return self.compiled(*arguments, **named)
+
+    @property
+    def compiled(self) -> Any:
+        if self._compiled is None:
+            from harness.core.compiling import dispatcher, global_compiler_lock
+
+            with global_compiler_lock:  # threads take turns, and a worker's stopwatch pauses
+                self._compiled = self._compiled or dispatcher(self)
+        return self._compiled
+
+    def sources(self) -> str:
+        """A digest of its file, and of the files of the kernels that its module imports by name."""
+        return digest(sorted(self._add_sources(set())))
+
+    def _add_sources(self, sources: set[str]) -> set[str]:
+        sources.add(self._source)
+        for value in list(self.function.__globals__.values()):
+            if isinstance(value, Kernel) and value._source not in sources:
+                value._add_sources(sources)
+        return sources
+
+
+@cache
+def _file_digest(path: str) -> str:
+    return digest(Path(path).read_bytes())

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import cache
 
 from harness.core.errors import Unsupported
 
@@ -30,10 +31,15 @@ def using_threads(count: int | None) -> Iterator[None]:
         _threads.reset(token)
 
 
-def require_memory(n_bytes: float, purpose: str) -> None:
-    """Refuse before allocating what the machine does not have."""
+@cache
+def machine_memory() -> int:
+    """In bytes."""
     import psutil
 
-    total = psutil.virtual_memory().total
-    if n_bytes > total:
+    return psutil.virtual_memory().total
+
+
+def require_memory(n_bytes: float, purpose: str) -> None:
+    """Refuse before allocating what the machine does not have."""
+    if n_bytes > (total := machine_memory()):
         raise Unsupported(f"{purpose} needs {n_bytes / 1e9:,.1f} GB; this machine has {total / 1e9:,.1f} GB")

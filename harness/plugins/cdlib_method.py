@@ -22,6 +22,7 @@ from harness.core.graph import Graph
 from harness.core.partition import Communities, Cover
 from harness.core.seeds import library_seed
 from harness.plugins.code import Code, Files
+from harness.plugins.global_seeds import seeded_globally
 from harness.plugins.versions import version_of
 
 PREFIX = "cdlib:"
@@ -63,7 +64,6 @@ class CdlibMethod(Code):
     @contextmanager
     def ready(self, seed: int, files: Files = ()) -> Iterator[Any]:
         """Few of its methods take a seed, and some leave files in the working folder."""
-        from harness.plugins.global_seeds import seeded_globally  # numba is slow to import
 
         with (
             super().ready(seed, files) as algorithm,

@@ -38,7 +38,7 @@ class ReadLog:
     def __init__(self, scratch: Path, report: Callable[[str, Reads], None]) -> None:
         self._path, self._report = scratch / "reads.log", report
         # Libraries keep their own caches and settings among the user's files.
-        self._ignored = (scratch, CACHE_ROOT.absolute(), user_cache_path(), user_config_path() / "matplotlib")
+        self._ignored = (scratch, CACHE_ROOT, user_cache_path(), user_config_path() / "matplotlib")
         self._pid = os.getpid()
 
     @cached_property

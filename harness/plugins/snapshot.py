@@ -10,7 +10,7 @@ import ast
 import linecache
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from importlib.abc import Loader, MetaPathFinder
@@ -21,7 +21,6 @@ from tempfile import TemporaryDirectory
 from types import ModuleType
 from typing import NamedTuple
 
-from harness.core.jit import cache_folder
 from harness.core.seeds import digest
 from harness.plugins.files import is_own
 from harness.plugins.versions import version_of
@@ -106,8 +105,7 @@ class Importer(MetaPathFinder, Loader):
         sys.path[:0] = self._search_path
         sys.meta_path.insert(0, self)
         try:
-            # A kernel that the user has numba cache must not outlive an edit to any of these modules.
-            with cache_folder(digest(*(source.text for source in self.snapshot.sources.values()))):
+            with self._own_kernel_cache():
                 yield
         finally:
             sys.meta_path.remove(self)
@@ -115,6 +113,14 @@ class Importer(MetaPathFinder, Loader):
             served = (name for name in self.snapshot.sources if self._has_served(name))
             self.modules = {name: sys.modules.pop(name) for name in served}
             sys.modules.update(hidden)
+
+    def _own_kernel_cache(self) -> AbstractContextManager[None]:
+        """A kernel that the user has numba cache must not outlive an edit to any of these modules."""
+        if "numba" not in sys.modules and "numba" not in self.snapshot.versions:
+            return nullcontext()
+        from harness.core.compiling import cache_folder
+
+        return cache_folder(digest(*(source.text for source in self.snapshot.sources.values())))
 
     @cached_property
     def _search_path(self) -> list[str]:

@@ -231,7 +231,7 @@ def test_slow_methods_refuse_large_graphs():
 
 
 def test_walktrap_refuses_what_memory_cannot_hold(monkeypatch):
-    monkeypatch.setattr("psutil.virtual_memory", lambda: type("Memory", (), {"total": 10**6}))
+    monkeypatch.setattr("harness.core.resources.machine_memory", lambda: 10**6)
     assert detect("walktrap", ring(200)).n_communities > 1
     with pytest.raises(Unsupported, match="walktrap needs"):
         detect("walktrap", from_networkx(nx.star_graph(1000)))

@@ -11,7 +11,7 @@ from callee import inner
 @kernel
 def outer():
     return inner()
-print(outer(), len(outer.stats.cache_hits))
+print(outer(), len(outer.compiled.stats.cache_hits))
 """
 
 

@@ -11,6 +11,7 @@ from annotated_types import Ge, Gt
 from harness.algorithms.adapters import igraph_citations as papers
 from harness.algorithms.adapters.igraph_bridge import seeded_igraph
 from harness.algorithms.limits import require_at_most
+from harness.algorithms.local_moving import native
 from harness.core.answers import as_answer
 from harness.core.component import Algorithm
 from harness.core.graph import Graph
@@ -48,8 +49,6 @@ def louvain(
     level is often nearer the truth: try `cut: surprise`.
     """
     if library == "native":
-        from harness.algorithms.local_moving import native  # numba is slow to import
-
         return Levels.of(native.louvain(graph, rng, resolution), usual=-1)
     with seeded_igraph(graph, rng) as (network, weights):
         passes = network.community_multilevel(weights, return_levels=True, resolution=resolution)

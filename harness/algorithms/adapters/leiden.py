@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from harness.algorithms.adapters.igraph_bridge import seeded_igraph, weight_unit
 from harness.algorithms.adapters.igraph_methods import Resolution
+from harness.algorithms.local_moving import native
 from harness.core.citation import Citation
 from harness.core.component import Algorithm
 from harness.core.graph import Graph
@@ -110,8 +111,6 @@ def _optimise(
 ) -> Sequence[ArrayLike]:
     """The labels at each resolution."""
     if library == "native":
-        from harness.algorithms.local_moving import native  # numba is slow to import
-
         return native.leiden(graph, rng, objective, resolutions, iterations)
     if objective == "CPM":  # its resolution is a weight
         unit = weight_unit(graph)

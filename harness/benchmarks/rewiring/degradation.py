@@ -10,6 +10,8 @@ import numpy as np
 
 from harness.benchmarks.pairs import unlinked_pairs, with_edges
 from harness.benchmarks.realised import realised
+from harness.benchmarks.rewiring.curveball import ROUNDS, mix
+from harness.benchmarks.rewiring.stubs import edges_of, split_nodes, stubs_of
 from harness.core.errors import InputError
 from harness.core.graph import Graph
 from harness.core.network import Network
@@ -46,9 +48,6 @@ def degree_preserving(graph: Graph, rng: np.random.Generator) -> Graph:
     It is drawn by a Markov chain that tends to the uniform law. A node's total weight is not kept. With
     directions it keeps its in- and out-degree; a directed triangle that no swap can turn round stays.
     """
-    from harness.benchmarks.rewiring.curveball import ROUNDS, mix  # numba is slow to import
-    from harness.benchmarks.rewiring.stubs import edges_of, split_nodes, stubs_of
-
     split, node_of = split_nodes(graph)
     stubs, groups = stubs_of(split.edges, split.degrees), None
     if graph.directed:  # senders trade with senders, receivers with receivers, and no node with itself

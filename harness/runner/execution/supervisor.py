@@ -19,9 +19,8 @@ from pathlib import Path
 from tempfile import mkdtemp
 from typing import Any, NamedTuple
 
-import psutil
-
 from harness.config.experiment import Limits
+from harness.core.resources import machine_memory
 from harness.runner.execution.messages import Compiling, Done, Failure, FilesRead, Tick
 from harness.runner.execution.system import Spawned
 
@@ -189,7 +188,7 @@ class Worker:
             if meter.baseline_mb is None:
                 continue
             meter.peak_mb = max(meter.peak_mb, self.spawned.resident_mb() - meter.baseline_mb)
-            allowed_mb = min(limits.megabytes, 0.9 * psutil.virtual_memory().total / 1e6)
+            allowed_mb = min(limits.megabytes, 0.9 * machine_memory() / 1e6)
             if failure := past_limit(meter.seconds, meter.peak_mb, Limits(limits.seconds, allowed_mb)):
                 result.failure = failure._replace(metric=meter.metric)
                 result.cost = result.cost or {"wall_seconds": meter.seconds, "peak_mb": meter.peak_mb}

@@ -12,7 +12,7 @@ from tempfile import gettempdir
 from typing import Any
 
 from harness.algorithms.adapters.program import ProgramKilled
-from harness.core import notices
+from harness.core import compiling, notices  # noqa: F401  # or the first job would be timed importing it
 from harness.core.errors import InputError, Unsupported
 from harness.core.quick_igraph import import_igraph_without_plots
 from harness.plugins.files import FileChanged

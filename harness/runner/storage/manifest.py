@@ -9,10 +9,9 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-import psutil
-
 from harness.config.experiment import AlgorithmEntry, Experiment
 from harness.core.citation import Citation
+from harness.core.resources import machine_memory
 from harness.plugins.code import Call, Code
 from harness.plugins.programs import Program
 from harness.plugins.values import map_paths
@@ -44,7 +43,7 @@ def describe(engine: Engine) -> dict[str, Any]:
             "system": platform.system(),
             "processor": platform.machine(),
             "cores": os.cpu_count(),
-            "memory_gb": round(psutil.virtual_memory().total / 1e9),
+            "memory_gb": round(machine_memory() / 1e9),
         },
         "benchmarks": {
             each.label: {
