@@ -31,8 +31,8 @@ def infomap(
 
     if not graph.n_edges:
         return np.arange(graph.n_nodes)
-    network = package.Network()
-    network.add_nodes(range(graph.n_nodes))  # links alone would lose the isolated nodes
+    network, isolated = package.Network(), np.flatnonzero(graph.degrees == 0)
+    network.add_nodes(isolated.tolist())  # links alone would lose them
     network.add_links(graph.edges if graph.weights is None else np.column_stack((graph.edges, graph.weights)))
     flow_model = "directed" if graph.directed else "undirected"
     result = package.run(
@@ -43,14 +43,8 @@ def infomap(
         seed=library_seed(rng),
         num_threads=1,
     )
-
-    def labels_at(depth: int) -> np.ndarray:
-        module_of = result.modules(depth)  # in the order of the tree, not of the nodes
-        labels = np.array([module_of[node] for node in range(graph.n_nodes)])
-        if graph.directed:  # the package may put an isolated node, which carries no flow, in any module
-            return np.where(graph.degrees, labels, labels.max() + 1 + np.arange(graph.n_nodes))
-        return labels
-
-    if two_level:
-        return labels_at(1)
-    return Levels.of([labels_at(depth) for depth in range(result.num_levels - 1, 0, -1)], usual=0)
+    modules_of = result.multilevel_modules()  # in the order of the tree, not of the nodes
+    by_depth = np.array([modules_of[node] for node in range(graph.n_nodes)]).T
+    if graph.directed:  # the package may put an isolated node, which carries no flow, in any module
+        by_depth[:, isolated] = by_depth.max() + 1 + isolated
+    return by_depth[0] if two_level else Levels.of(list(by_depth[::-1]), usual=0)
