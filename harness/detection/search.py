@@ -18,9 +18,10 @@ from harness.core.partition import Communities
 from harness.core.seeds import derive_seed, digest
 from harness.core.selection import Candidate, best_first
 from harness.detection.methods import Method, Use, blind_measure, default_methods, parse_methods
+from harness.detection.second_tree import draws_key, without_draws
 from harness.metrics.cut import default_criterion
 from harness.plugins.code import Code
-from harness.runner.execution.executors import LocalExecutor, Order
+from harness.runner.execution.executors import LocalExecutor, Order, perform_job
 from harness.runner.execution.run_job import RunJob, Scoring
 from harness.runner.execution.supervisor import JobResult
 from harness.runner.storage.codec import answer_from, unpack
@@ -56,6 +57,7 @@ class MethodRun:
 class _Tag(NamedTuple):
     rewiring: int | None
     runs: list[MethodRun]  # of methods that differ only in their cut, and so share one job
+    second_tree: Order | None = None
 
 
 @dataclass
@@ -125,13 +127,19 @@ class Search:
         """Yields as each job ends. `say` gets what a method printed on the network."""
         lock = Lock()
 
-        def record(tag: _Tag, result: JobResult) -> None:
+        def record(tag: _Tag, result: JobResult, earlier_seconds: float = 0.0) -> None:
+            seconds = earlier_seconds + result.cost.get("wall_seconds", 0.0)
             with lock:
                 for place, run in enumerate(tag.runs):
-                    ended = self._ended(run, place, result)
+                    ended = self._ended(replace(run, seconds=seconds), place, result, tag.rewiring)
                     self.finished[tag.rewiring][run.method.label].append(ended)
                 if result.log.strip() and tag.rewiring is None:
                     say(result.log.rstrip())
+            if tag.second_tree:
+                second_tag, job, limits = tag.second_tree
+                if not result.failure:
+                    job = without_draws(job, result)
+                record(second_tag, perform_job(executor.pool, job, limits), 0 if result.failure else seconds)
 
         return executor.perform(orders, record)
 
@@ -146,23 +154,25 @@ class Search:
         first_seed = (
             self.seed if rewiring is None else derive_seed("search of a rewiring", self.seed, rewiring)
         )
-        by_call = defaultdict(list)
-        for method in methods:
-            by_call[method.call.key, method.call.code.footprint].append(method)
-        for number in numbers:
-            seed = derive_seed("run", first_seed, number) if number else first_seed
-            for alike in by_call.values():
-                codes = {code.name: code for code in (self.measure(alike[0]), *map(self.chooser, alike))}
-                cuts, scoring = tuple(method.cut for method in alike), Scoring(tuple(codes.values()), 0)
-                job = RunJob(
-                    Network(graph), alike[0].call, seed, None, cuts, scoring, threads, rewiring is None
-                )
-                yield Order(
-                    _Tag(rewiring, [MethodRun(method, number, seed) for method in alike]), job, self.limits
-                )
 
-    def _ended(self, run: MethodRun, place: int, result: JobResult) -> MethodRun:
-        run = replace(run, seconds=result.cost.get("wall_seconds", 0.0))
+        def order(alike: list[Method], number: int, second_tree: Order | None) -> Order:
+            seed = derive_seed("run", first_seed, number) if number else first_seed
+            codes = {code.name: code for code in (self.measure(alike[0]), *map(self.chooser, alike))}
+            cuts, scoring = tuple(method.cut for method in alike), Scoring(tuple(codes.values()), 0)
+            wants_whole = rewiring is None or second_tree is not None
+            job = RunJob(Network(graph), alike[0].call, seed, None, cuts, scoring, threads, wants_whole)
+            runs = [MethodRun(method, number, seed) for method in alike]
+            return Order(_Tag(rewiring, runs, second_tree), job, self.limits)
+
+        by_draws: dict[object, dict[str, list[Method]]] = defaultdict(lambda: defaultdict(list))
+        for method in methods:
+            by_draws[draws_key(method.call)][method.call.key].append(method)
+        for number in numbers:
+            for by_call in by_draws.values():
+                first, *second = by_call.values()
+                yield order(first, number, order(second[0], number, None) if second else None)
+
+    def _ended(self, run: MethodRun, place: int, result: JobResult, rewiring: int | None) -> MethodRun:
         if result.failure:
             return replace(run, status=result.failure.status, error=result.failure.text)
         answered, *cuts = result.parts
@@ -171,7 +181,7 @@ class Search:
             return replace(run, status="skipped", error=scored.facts["error"])
         blob = scored.blob or answered.blob
         run = replace(run, partition_id=digest(blob), scores=scored.facts["values"])
-        if answered.whole is None:
+        if rewiring is not None:
             return run
         communities = answer_from(unpack(blob))
         assert isinstance(communities, Communities)

@@ -56,6 +56,17 @@ def test_jerarca_is_ranked_by_surprise_and_writes_every_file(as_json):
         assert harness.score("karate", file, truth=alone, metrics="vi") == {"vi": 0}
 
 
+def test_trees_that_share_their_draws_give_what_each_gives_alone_on_rewirings_too():
+    def examined(*methods):
+        found = harness.examine("karate", methods=methods, runs=2, null=3, seed=5)
+        return {
+            each.run.method.label: (each.communities, each.null.rewired.tolist()) for each in found.answers
+        }
+
+    methods = ("rcluster:tree=nj", "rcluster", "rcluster:iterations=3")
+    assert examined(*methods) == examined(methods[0]) | examined(*methods[1:])
+
+
 def test_a_failure_leaves_the_others_and_the_json_whole(as_json):
     found = as_json("detect karate -a mine.py:broken -a mine.py:stripes:k=3 --no-figures", status=1)
     assert [(each["algorithm"], each["n_communities"]) for each in found["answers"]] == [
