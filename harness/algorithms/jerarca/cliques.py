@@ -53,7 +53,8 @@ def _count_equal(
 ) -> None:
     for node in range(len(labels)):
         for pair in range(starts[node], starts[node + 1]):
-            partner, equal = partners[np.uint64(pair)], np.int32(0)
-            for draw in range(n_drawn):
-                equal = np.int32(equal + (labels[node, draw] == labels[partner, draw]))
+            partner, equal = partners[np.uint64(pair)], np.uint16(0)
+            for draw in range(BLOCK):  # a fixed length and narrow numbers make it a few vector instructions
+                is_drawn = np.uint16(draw) < np.uint16(n_drawn)
+                equal = np.uint16(equal + (is_drawn & (labels[node, draw] == labels[partner, draw])))
             together[np.uint64(pair)] += equal
