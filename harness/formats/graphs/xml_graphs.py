@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 from xml.etree.ElementTree import Element as Tag
 
@@ -12,6 +14,7 @@ from harness.core.resources import require_memory
 from harness.formats.graphs.elements import Elements, from_elements
 from harness.formats.graphs.records import Reading, Records
 from harness.formats.graphs.weights import DROP_WEIGHTS, NAME_THE_WEIGHT
+from harness.formats.graphs.xml_edges import AlikeEdges, alike_edges
 from harness.formats.graphs.xml_trees import Document, own_text, without_garbage_collection
 
 _OWN = {"node": ("id",), "edge": ("source", "target")}
@@ -26,7 +29,21 @@ _Value = tuple[int, str | None, str]  # the place of a node or an edge, an attri
 @without_garbage_collection()
 def parse_xml_graph(data: bytes, reading: Reading) -> Records:
     """The file's first graph. Of nested graphs the leaves are kept."""
-    document = Document(data)
+    if alike := alike_edges(data):
+        with suppress(InputError):  # the whole file then gives the message, with the right line
+            if records := _records(Document(alike.outline), reading, alike):
+                return replace(records, lines=lambda place: _line_of_edge(Document(data), place))
+    records = _records(Document(data), reading)
+    assert records is not None
+    return records
+
+
+def _line_of_edge(document: Document, place: int) -> int:
+    return document.line(document.root.findall("graph[1]//edge")[place])
+
+
+def _records(document: Document, reading: Reading, alike: AlikeEdges | None = None) -> Records | None:
+    """None if the document is the outline of `alike` edges, and cannot stand for the whole."""
     root, graph = document.root, document.root.find("graph")
     if root.tag not in ("graphml", "gexf") or graph is None:
         cause = f"expected a <graph> in <graphml> or <gexf>, but found <{root.tag}>"
@@ -37,6 +54,13 @@ def parse_xml_graph(data: bytes, reading: Reading) -> Records:
 
     edge_tags = list(graph.iter("edge"))
     edges, changing = _elements(document, graph, "edge", edge_tags)
+    directed = _directions(graph, edge_tags, root.tag)
+    if alike:
+        if changing or (columns := alike.filled(edges.columns())) is None:
+            return None
+        edges = Elements("edge")
+        edges.extend(columns, alike.n_edges)
+        directed = directed if isinstance(directed, bool) else directed.repeat(alike.n_edges)
     node_tags, notes = _without_containers(list(graph.iter("node")), edges)
     nodes, changing_for_nodes = _elements(document, graph, "node", node_tags)
     if graph.get("mode") == "dynamic":
@@ -45,7 +69,7 @@ def parse_xml_graph(data: bytes, reading: Reading) -> Records:
         notes.append(
             f"node attributes with several values, of which the last is kept: {some_of(changing_for_nodes)}"
         )
-    records = from_elements(nodes, edges, _directions(graph, edge_tags, root.tag), reading, notes)
+    records = from_elements(nodes, edges, directed, reading, notes)
     if reading.weighted and (name := records.column.name) in changing:
         cause = f"this edge's {name!r} has several values, as if it changed with time; give each edge one"
         fixes = f"name another attribute with {NAME_THE_WEIGHT}, or {DROP_WEIGHTS}"
