@@ -86,7 +86,6 @@ def _check_mutual(pairs: np.ndarray, forward: np.ndarray, lines: np.ndarray) -> 
 def parse_matrix_market(text: str, reading: Reading) -> Records:
     """A square matrix, sparse or dense, read by scipy. An entry of 0 is no edge."""
     import scipy.io
-    import scipy.sparse
 
     top = _MATRIX_TOP.match(text)
     banner = top[1].lower().split() if top else []
@@ -111,9 +110,10 @@ def parse_matrix_market(text: str, reading: Reading) -> Records:
         return Records([], [])
 
     # As "real", since scipy would cut 1.5 to 1 in a file that calls itself "integer".
-    kind = (
-        f"{layout} {'pattern' if field == 'pattern' else 'real'} {symmetry.replace('hermitian', 'symmetric')}"
-    )
+    # A sparse triangle is read as it is listed, since each entry is one edge.
+    is_dense_triangle = layout == "array" and symmetry != "general"
+    kind = f"{layout} {'pattern' if field == 'pattern' else 'real'}"
+    kind += " symmetric" if is_dense_triangle else " general"
     lines = [f"%%MatrixMarket matrix {kind}", *["%"] * (line - 2), " ".join(size), body, ""]
     try:
         matrix = scipy.io.mmread(io.BytesIO("\n".join(lines).encode()), spmatrix=False)
@@ -122,10 +122,8 @@ def parse_matrix_market(text: str, reading: Reading) -> Records:
         assert found
         cause = f"expected {n_entries:,} entries for the nodes 1 to {n_nodes:,}: {found[2]}"
         raise InputError(cause, line=int(found[1] or line)) from None
-    if symmetry == "general":
-        return from_matrix(matrix, range(1, n_nodes + 1))
-    triangle = np.tril(matrix) if layout == "array" else scipy.sparse.tril(matrix)
-    return from_matrix(triangle, range(1, n_nodes + 1), directed=False)
+    listed = np.tril(matrix) if is_dense_triangle else matrix
+    return from_matrix(listed, range(1, n_nodes + 1), directed=None if symmetry == "general" else False)
 
 
 def _check_entries(body: str, width: int, top_line: int) -> None:
@@ -135,7 +133,9 @@ def _check_entries(body: str, width: int, top_line: int) -> None:
 
     value = r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?"
     entry = {1: value, 2: r"\d+[ \t]+\d+", 3: rf"\d+[ \t]+\d+[ \t]+{value}"}[width]
-    lines = pc.split_pattern(pa.array([body], pa.large_string()), "\n").flatten()
-    if (bad := pc.index(pc.match_substring_regex(lines, rf"^[ \t]*({entry})?[ \t]*$"), False).as_py()) >= 0:
+    line, whole = rf"[ \t]*({entry})?[ \t]*", pa.array([body], pa.large_string())
+    if not pc.match_substring_regex(whole, rf"^({line}\n)*{line}$")[0].as_py():
+        lines = pc.split_pattern(whole, "\n").flatten()
+        bad = pc.index(pc.match_substring_regex(lines, f"^{line}$"), False).as_py()
         cause = f"expected {width} numbers, written like 12 or 1234.5, not {lines[bad].as_py()[:60]!r}"
         raise InputError(cause, line=top_line + 1 + bad)
