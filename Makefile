@@ -15,7 +15,7 @@ run: .venv/.run  ## run the closed RC75 experiment, or CONFIG=path
 install: .venv/.dev  ## make .venv, with the development tools
 
 test: .venv/.dev  ## run the tests
-	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile
+	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 
 check: .venv/.dev  ## lint, types, and the order of imports
 	$(BIN)/ruff check .

@@ -1,5 +1,6 @@
 import gc
 import os
+import shutil
 from contextlib import closing
 from pathlib import Path
 from types import SimpleNamespace
@@ -18,6 +19,14 @@ for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
     os.environ.setdefault(variable, "1")
 gc.set_threshold(100_000)
 
+BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")  # the lightest first
+# They start first, so that no core is left with one of them while the others stand idle.
+LONGEST_FILES = ("test_faults.py", "test_docs.py", "test_containment.py", "test_cluster.py", "test_site.py")
+
+
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: item.path.name not in LONGEST_FILES)
+
 
 def pytest_collection_finish():
     gc.freeze()  # or each full collection walks every test and imported library
@@ -31,6 +40,22 @@ def reference_data():
     if not folder.is_dir():
         pytest.skip("no reference data: name its folder in HARNESS_REFERENCE_DATA")
     return folder
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    playwright = pytest.importorskip("playwright.sync_api")
+    found = filter(None, map(shutil.which, BROWSERS))
+    if not (program := next(found, None)):
+        pytest.skip("no Chromium on PATH")
+    flags = [
+        "--disable-gpu",
+        "--disable-quic",
+        "--disable-background-networking",
+        "--disable-component-update",
+    ]
+    with playwright.sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=program, args=flags)
 
 
 @pytest.fixture(scope="session")

@@ -1,6 +1,5 @@
 """The built manual works from disk, with no connection."""
 
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -9,7 +8,7 @@ from urllib.request import url2pathname
 
 import pytest
 
-FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+SIZE = {"width": 1200, "height": 800}
 
 
 @pytest.fixture(scope="module")
@@ -22,44 +21,46 @@ def site(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def browser():
-    playwright = pytest.importorskip("playwright.sync_api")
-    found = filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome")))
-    if not (chromium := next(found, None)):
-        pytest.skip("no Chromium on PATH")
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=chromium, args=FLAGS)
+def window(chromium):
+    return chromium.new_page(offline=True, viewport=SIZE)
 
 
 @pytest.fixture
-def tab(browser):
+def tab(window):
     """Offline, so a request for anything but a file that exists fails the test, as a script's error does."""
-    tab = browser.new_page(offline=True, viewport={"width": 1200, "height": 800})
     problems = []
-    tab.on("requestfailed", lambda request: problems.append((request.url, request.failure)))
-    tab.on("pageerror", lambda error: problems.append((tab.url, error.message)))
-    yield tab
+    listeners = {
+        "requestfailed": lambda request: problems.append((request.url, request.failure)),
+        "pageerror": lambda error: problems.append((window.url, error.message)),
+    }
+    for event, listener in listeners.items():
+        window.on(event, listener)
+    yield window
+    for event, listener in listeners.items():
+        window.remove_listener(event, listener)
     # Leaving a page abandons whatever it was still loading.
     assert [problem for problem in problems if problem[1] != "net::ERR_ABORTED"] == []
-    tab.close()
 
 
 def test_the_catalogue_is_written_from_the_code(site):
     assert "Ronhovde" in (site / "catalogue.html").read_text("utf-8")
 
 
-def test_on_each_page_links_open_files_and_tables_fit(site, tab):
+def test_on_each_page_links_open_files_and_tables_fit(site, tab, tmp_path):
     pages = [page for page in site.glob("*.html") if page.name != "404.html"]
-    assert len(pages) > 20
-    for page in pages:
-        tab.goto(page.as_uri())
-        links = map(urlsplit, tab.evaluate("[...document.links].map(link => link.href)"))
+    # As frames of one page, most are laid out but never painted, which halves the time.
+    frame = '<iframe src="{}" width="{width}" height="{height}"></iframe>'
+    (tmp_path / "all.html").write_text("".join(frame.format(page.as_uri(), **SIZE) for page in pages))
+    tab.goto((tmp_path / "all.html").as_uri())
+    assert len(tab.main_frame.child_frames) == len(pages) > 20
+    for page in tab.main_frame.child_frames:
+        links = map(urlsplit, page.evaluate("[...document.links].map(link => link.href)"))
         targets = {Path(url2pathname(link.path)) for link in links if link.scheme == "file"}
-        assert [target for target in targets if not target.is_file()] == [], page.name
+        assert [target for target in targets if not target.is_file()] == [], page.url
         too_wide = """[...document.querySelectorAll('table')]
             .filter(table => table.scrollWidth > table.parentNode.clientWidth + 2)
             .map(table => table.rows[0].innerText)"""
-        assert tab.evaluate(too_wide) == [], page.name
+        assert page.evaluate(too_wide) == [], page.url
 
 
 def test_code_is_highlighted(site, tab):

@@ -86,8 +86,9 @@ def _next_flows(flows: Flows, inflation: float) -> tuple[Flows, float]:
     n_nodes = len(flows.starts) - 1
     lengths, chaos = np.zeros(n_nodes, np.int64), np.zeros(n_nodes)
     targets, chances, done = [], [], 0
+    room = min(BLOCK_ENTRIES, n_nodes**2 + LONGEST_ROW)
     while done < n_nodes:
-        block = np.empty(BLOCK_ENTRIES, np.uint32), np.empty(BLOCK_ENTRIES, np.float32)
+        block = np.empty(room, np.uint32), np.empty(room, np.float32)
         done, used = _fill_block(flows, inflation, done, *block, lengths, chaos)
         targets.append(block[0][:used])
         chances.append(block[1][:used])

@@ -1,6 +1,5 @@
 """The page, in a browser."""
 
-import shutil
 from xml.etree import ElementTree
 
 import numpy as np
@@ -30,18 +29,11 @@ def evaluation():
 
 
 @pytest.fixture(scope="module")
-def browser(evaluation, tmp_path_factory):
-    playwright = pytest.importorskip("playwright.sync_api")
-    found = filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome")))
-    if not (chromium := next(found, None)):
-        pytest.skip("no Chromium on PATH")
+def browser(chromium, evaluation, tmp_path_factory):
     path = tmp_path_factory.mktemp("page") / "report.html"
     path.write_text(page(evaluation, []), "utf-8")
-    with playwright.sync_playwright() as driver:
-        context = driver.chromium.launch(executable_path=chromium).new_context(
-            offline=True, has_touch=True, permissions=["clipboard-read", "clipboard-write"]
-        )
-        yield context.new_page(), path.as_uri()
+    permissions = ["clipboard-read", "clipboard-write"]
+    return chromium.new_page(offline=True, has_touch=True, permissions=permissions), path.as_uri()
 
 
 @pytest.fixture
