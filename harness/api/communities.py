@@ -127,9 +127,12 @@ def score(
         >>> harness.score(graph, [0, 0, 0, 1, 1, 1], truth={0: "a", 1: "a", 5: "b"}, metrics="ari")
         {'ari': 1.0, 'n_labelled': 3}
     """
-    whole = load_network(
+    network, found, notes = load_scored(
         graph,
+        partition,
         truth,
+        column=column,
+        largest_component=largest_component,
         weighted=weighted,
         overlapping=overlapping,
         weight=weight,
@@ -137,8 +140,6 @@ def score(
         encoding=encoding,
         directed=directed,
     )
-    network = whole.largest_component() if largest_component else whole
-    found, notes = read_partition(partition, network, whole, overlapping, column, encoding)
     warn_of_reading(graph, network.graph, notes)
     values = score_network(network, found, metrics).values
     if network.truth is not None and (metrics is None or network.truth.n_labelled < network.graph.n_nodes):
@@ -208,25 +209,24 @@ def enrich(
     return enrichment
 
 
-def read_partition(
-    value: Any,
-    network: Network,
-    whole: Network,
-    overlapping: bool,
-    column: ColumnName | None,
-    encoding: str | None,
-) -> tuple[Communities, Sequence[str]]:
-    """Also notes. If `network` is the largest component of `whole`, the communities may be of either."""
-    match = partial(match_answer, overlapping=overlapping, column=column, encoding=encoding)
+def load_scored(
+    graph: Any, value: Any, truth: Any, *, column: ColumnName | None, largest_component: bool, **reading: Any
+) -> tuple[Network, Communities, Sequence[str]]:
+    """A network, communities of it, and notes on those. They may be of all of it, or of the part kept."""
+    whole = load_network(graph, truth, **reading)
+    network = whole.largest_component() if largest_component else whole
+    match = partial(
+        match_answer, overlapping=reading["overlapping"], column=column, encoding=reading["encoding"]
+    )
     value = list(value) if isinstance(value, Iterator) else value
     try:
-        return match(network.graph, value)[:2]
+        return network, *match(network.graph, value)[:2]
     except InputError:
         if network is not whole:
             with suppress(InputError):
                 found, notes, _ = match(whole.graph, value)
                 nodes = whole.graph.largest_component_nodes()
-                return found.restricted(nodes).named(network.graph.node_names), notes
+                return network, found.restricted(nodes).named(network.graph.node_names), notes
         raise
 
 

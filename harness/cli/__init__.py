@@ -41,7 +41,8 @@ def _top(
     """Benchmarks for community detection. Start with: harness run closed_rc75"""
 
 
-def _app() -> typer.Typer:
+def _app(first_word: str) -> typer.Typer:
+    """With only the verb that is asked for, if there is one, since each takes a while to declare."""
     app = typer.Typer(
         callback=_top,
         no_args_is_help=True,
@@ -50,17 +51,18 @@ def _app() -> typer.Typer:
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
-    for module, verbs in _VERBS.items():
-        for verb in verbs.split():
-            functions = vars(import_module(f"{__name__}.{module}"))
-            app.command(verb)(functions.get(f"{verb}_") or functions[verb])
+    modules = {verb: module for module, verbs in _VERBS.items() for verb in verbs.split()}
+    for verb in [first_word] if first_word in modules else modules:
+        functions = vars(import_module(f"{__name__}.{modules[verb]}"))
+        app.command(verb)(functions.get(f"{verb}_") or functions[verb])
     return app
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command line, and give its exit status."""
+    arguments = sys.argv[1:] if arguments is None else arguments
     try:
-        _app()(arguments, prog_name="harness")
+        _app(arguments[0] if arguments else "")(arguments, prog_name="harness")
     except SystemExit as end:
         if end.code == INTERRUPTED:
             print("\nStopped. What was finished is kept, and an experiment resumes from it.", file=sys.stderr)

@@ -28,13 +28,15 @@ def score(
     as_json: shared.AsJson = False,
 ) -> None:
     """Measure communities that were found elsewhere."""
-    from harness.api.communities import read_partition, score_network
-    from harness.api.reading import load_network
+    from harness.api.communities import load_scored, score_network
     from harness.metrics import METRICS
 
-    whole = load_network(
+    network, communities, notes = load_scored(
         graph,
+        partition,
         truth,
+        column=column,
+        largest_component=largest_component,
         weighted=not unweighted,
         overlapping=overlapping,
         weight=weight,
@@ -42,8 +44,6 @@ def score(
         encoding=encoding,
         directed=directed,
     )
-    network = whole.largest_component() if largest_component else whole
-    communities, notes = read_partition(partition, network, whole, overlapping, column, encoding)
     with redirect_stdout(sys.stderr):  # a user's measure may print
         values, reasons = score_network(network, communities, metrics)
     facts = shared.network_facts(graph, network)

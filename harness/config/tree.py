@@ -6,6 +6,7 @@ import os
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,8 @@ import numpy as np
 from harness.core.errors import InputError, unknown_name
 from harness.core.parameters import Parameter
 from harness.plugins.cdlib_method import PREFIX
+
+_parameter = lru_cache(256)(Parameter)  # making its validator takes far longer than checking a value
 
 
 @dataclass
@@ -93,7 +96,7 @@ class Node:
 
     def typed(self, what: str, annotation: Any) -> Any:
         with self.blamed():
-            return Parameter(what, annotation, None).check(self.plain())
+            return _parameter(what, annotation, None).check(self.plain())
 
     def path(self, what: str) -> Path:
         """Where the value points. It need not exist."""

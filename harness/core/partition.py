@@ -128,8 +128,9 @@ class Partition(_Communities):
     def of_known(cls, labels: ArrayLike) -> Partition:
         """As `from_labels`, and it remembers them as `group_labels`."""
         partition = cls.from_labels(labels)
-        firsts = np.flatnonzero(np.diff(np.maximum.accumulate(partition.labels), prepend=-1))
-        return replace(partition, extras={"labels": np.asarray(labels)[firsts].tolist()})
+        a_member = np.empty(partition.n_communities, np.intp)
+        a_member[partition.labels] = np.arange(partition.n_nodes)
+        return replace(partition, extras={"labels": np.asarray(labels)[a_member].tolist()})
 
     @property
     def n_nodes(self) -> int:  # type: ignore[override]

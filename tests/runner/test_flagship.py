@@ -36,13 +36,16 @@ def integer_surprise(graph, labels):
 
 def test_every_row_is_ok_and_agrees_with_igraph(results):
     assert results.table["status"].tolist() == ["ok"] * 303
+    in_igraph = {}
     for place, row in results.table.iterrows():
         network, labels = results.network(place), results.partition(place).labels.tolist()
         for method in ("vi", "nmi"):
             for end in ("initial", "final"):
                 expected = igraph.compare_communities(getattr(network, end).labels.tolist(), labels, method)
                 assert row[f"{method}_{end}"] == pytest.approx(expected, abs=1e-9)
-        assert row["modularity"] == pytest.approx(network.graph.to_igraph().modularity(labels))
+        if row["conversion"] not in in_igraph:
+            in_igraph = {row["conversion"]: network.graph.to_igraph()}
+        assert row["modularity"] == pytest.approx(in_igraph[row["conversion"]].modularity(labels))
         assert row["vi_gap"] == pytest.approx(row["gap_split"] + row["gap_merge"], abs=1e-8)
 
 

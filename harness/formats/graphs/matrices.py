@@ -39,13 +39,13 @@ def parse_metis(text: str, reading: Reading = AS_USUAL) -> Records:
     n_node_weights = parse_count(header[3], "the number of node weights", top) if len(header) > 3 else 1
     comments = np.array([line for line, _ in table.comments if line > top], np.int64)
     nodes = table.lines - (top + 1) - comments.searchsorted(table.lines)
-    for line in table.lines[nodes >= n_nodes].tolist():
-        raise InputError(f"line {top} declares only {n_nodes:,} nodes; {hint}", line=line)
+    if extra := table.lines[nodes >= n_nodes].tolist():
+        raise InputError(f"line {top} declares only {n_nodes:,} nodes; {hint}", line=extra[0])
 
     rows, cells = table.cells_from(has_sizes + has_node_weights * n_node_weights)
     if has_weights:
-        for line in table.lines[np.flatnonzero(np.bincount(rows) % 2)].tolist():
-            raise InputError("expected a weight after each neighbour", line=line)
+        if odd := table.lines[np.flatnonzero(np.bincount(rows) % 2)].tolist():
+            raise InputError("expected a weight after each neighbour", line=odd[0])
         rows, cells, weights = rows[::2], cells[::2], cells[1::2]
     lines = table.lines[rows]
     pairs = np.column_stack((nodes[rows], parse_nodes(cells, n_nodes, lines)))
@@ -76,7 +76,8 @@ def _check_mutual(pairs: np.ndarray, forward: np.ndarray, lines: np.ndarray) -> 
     if np.array_equal(np.sort(codes[forward]), np.sort(codes[~forward])):  # quick, and nearly always so
         return
     unmatched = np.isin(codes, np.setxor1d(codes[forward], codes[~forward])) & (pairs[:, 0] != pairs[:, 1])
-    for edge in np.flatnonzero(unmatched):
+    if unmatched.any():
+        edge = unmatched.argmax()
         node, other = pairs[edge] + 1
         raise InputError(
             f"node {node} lists {other}, but {other} does not list {node}", line=int(lines[edge])

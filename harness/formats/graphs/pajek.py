@@ -120,8 +120,8 @@ def _sections(text: str) -> tuple[list[Row], list[tuple[Row, Table]]]:
 
 
 def _edges(table: Table, ids: Sequence[int]) -> _Edges:
-    for line in table.lines[table.widths < 2].tolist():
-        raise InputError("expected the numbers of two nodes", line=line)
+    if short := table.lines[table.widths < 2].tolist():
+        raise InputError("expected the numbers of two nodes", line=short[0])
     ends = _places(table.columns(0, 1), ids, table.lines.repeat(2)).reshape(-1, 2)
     if np.all(table.widths == 2):
         return _Edges(ends, [None] * len(table), table.lines)
