@@ -1,5 +1,6 @@
 """Small experiments, and ways to watch the command from outside."""
 
+import multiprocessing
 import subprocess
 import sys
 import textwrap
@@ -47,6 +48,18 @@ def start(*arguments, **options):
     return subprocess.Popen(
         [*COMMAND, *arguments], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, **options
     )
+
+
+def start_imported(*arguments):
+    """Forked from a process that has done the command's imports, so that its own work begins at once."""
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload(
+        ["harness.cli", "harness.api.experiments", "joblib", "pyarrow.parquet", "rich.console"]
+    )
+    program = f"import sys; sys.argv[1:] = {arguments}; {COMMAND[-1]}"
+    process = context.Process(target=exec, args=(program, {}))
+    process.start()
+    return process
 
 
 def wait_until(condition, seconds=120):

@@ -75,9 +75,9 @@ def test_pools_work_on_a_plugins_functions_and_their_time_and_reads_count(comput
         import multiprocessing, time
         import joblib
         def burn(seconds):
-            until = time.process_time() + seconds
-            while time.process_time() < until: pass
-            return int(open("k").read())
+            k, until = int(open("k").read()), time.process_time() + seconds
+            while k == 3 and time.process_time() < until: pass
+            return k
         def stripes(graph, k): return [node % k for node in range(graph.n_nodes)]
         def loky(graph, rng): return stripes(graph, joblib.Parallel(2)([joblib.delayed(burn)(0.5)] * 2)[0])
         def spawn(graph, rng):

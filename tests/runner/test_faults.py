@@ -6,6 +6,7 @@ import os
 import random
 import signal
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import pandas as pd
@@ -15,7 +16,7 @@ import pytest
 import harness
 from harness.cli import main
 from harness.runner.storage import disk
-from tests.experiments import answers, are_gone, config, run, start, wait_until, write
+from tests.experiments import answers, are_gone, config, run, start, start_imported, wait_until, write
 
 pytestmark = pytest.mark.usefixtures("workplace", "warm_workers")
 
@@ -26,7 +27,7 @@ PLUGIN = """
         os.chdir(os.path.dirname(__file__))
         with open("marks", "a") as marks:
             print(os.getpid(), file=marks)
-        time.sleep(0.02 if os.path.exists("slow") else 99 if os.path.exists("stuck") else 0)
+        time.sleep(0.01 if os.path.exists("slow") else 99 if os.path.exists("stuck") else 0)
         return rng.integers(3, size=graph.n_nodes)
 """
 ARGUMENTS = ("run", "c.yaml", "--out", "out", "-j", "2")
@@ -52,13 +53,15 @@ def test_twenty_random_kills():
     expected, chance = prepare(150), random.Random(1)
     Path("slow").touch()
     for attempt in range(20):
-        before, process = len(marks()), start(*ARGUMENTS[:-1], "1")
-        if attempt % 3 == 0:  # the others mostly fall on start-up, and on reading the store
-            wait_until(lambda: len(marks()) > before + 20 or process.poll() is not None)  # noqa: B023
-        time.sleep(chance.uniform(0, 0.6))
-        family = psutil.Process(process.pid).children(recursive=True) if process.poll() is None else []
-        process.send_signal(chance.choice([signal.SIGKILL, signal.SIGKILL, signal.SIGTERM]))
-        process.communicate()
+        before, process = len(marks()), start_imported(*ARGUMENTS[:-1], "1")
+        if attempt % 3 == 0:  # the others fall on reading the config and the store, and on starting a worker
+            wait_until(lambda: len(marks()) > before + 20 or not process.is_alive())  # noqa: B023
+        time.sleep(chance.uniform(0, 0.3))
+        sign, family = chance.choice([signal.SIGKILL, signal.SIGKILL, signal.SIGTERM]), []
+        with suppress(psutil.NoSuchProcess):
+            family = psutil.Process(process.pid).children(recursive=True)
+            psutil.Process(process.pid).send_signal(sign)
+        process.join()
         wait_until(lambda: are_gone(family))  # noqa: B023
     Path("slow").unlink()
     done = len(marks())

@@ -1,4 +1,4 @@
-"""The closed RC75 experiment, whole, against igraph and exact integers."""
+"""The closed RC75 experiment, at all its levels, against igraph and exact integers."""
 
 import math
 import shutil
@@ -12,11 +12,15 @@ import pytest
 import harness
 from harness.cli import main
 
+ONE_TRIAL = {"trials": 1}  # nothing here depends on how good Infomap's answer is
+
 
 @pytest.fixture(scope="module")
 def results(tmp_path_factory):
     out = tmp_path_factory.mktemp("out")
-    folder = harness.run("closed_rc75", out, 2).folder
+    folder = harness.run(
+        "closed_rc75", out, 2, overrides={"algorithms.infomap": {"params": ONE_TRIAL}}
+    ).folder
     # Without the store, and elsewhere: the folder must be whole by itself.
     return harness.load(shutil.copytree(folder, tmp_path_factory.mktemp("copy") / folder.name))
 
@@ -69,9 +73,9 @@ def test_the_selection_is_the_better_member_at_the_cost_of_both(results):
 def test_a_rows_seed_repeats_its_answer(results):
     for place in (120, 121):
         row = results.table.loc[place]
-        assert harness.detect(
-            results.network(place).graph, row["algorithm"], seed=row["seed"]
-        ) == results.partition(place)
+        params = ONE_TRIAL if row["algorithm"] == "infomap" else {}
+        found = harness.detect(results.network(place).graph, row["algorithm"], seed=row["seed"], **params)
+        assert found == results.partition(place)
 
 
 def test_the_folder_keeps_the_path_once_and_can_be_redrawn(results, capsys):
