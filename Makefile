@@ -3,6 +3,8 @@ CONFIG ?= configs/closed_rc75.yaml
 BIN := .venv/bin
 # pip would do, but uv installs the same packages several times faster.
 INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode --editable
+# The tests start many processes, and each would compile the package again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: help run install test check figures perf docs
 

@@ -27,7 +27,7 @@ PLUGIN = """
         os.chdir(os.path.dirname(__file__))
         with open("marks", "a") as marks:
             print(os.getpid(), file=marks)
-        time.sleep(0.01 if os.path.exists("slow") else 99 if os.path.exists("stuck") else 0)
+        time.sleep(0.02 if os.path.exists("slow") else 99 if os.path.exists("stuck") else 0)
         return rng.integers(3, size=graph.n_nodes)
 """
 ARGUMENTS = ("run", "c.yaml", "--out", "out", "-j", "2")
