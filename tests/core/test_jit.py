@@ -36,3 +36,13 @@ def test_the_cache_survives_damage_and_follows_an_edit_to_a_called_kernel(value_
     assert [value_and_hits(), value_and_hits()] == ["1 0", "1 1"]
     (tmp_path / "callee.py").write_text(CALLEE.format(2))
     assert value_and_hits() == "2 0"
+
+
+def test_reading_a_config_does_not_import_numba():
+    program = """
+import sys
+from harness.config.load import load_experiment
+load_experiment("standard")
+assert "harness.algorithms.auto.method" in sys.modules and "numba" not in sys.modules
+"""
+    subprocess.run([sys.executable, "-c", program], check=True)

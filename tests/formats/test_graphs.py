@@ -219,3 +219,9 @@ def test_other_programs_files_give_the_expected_counts(reference_data):
 def test_real_networks(name, n_nodes, n_edges, weighted, reference_data):
     graph = read_graph(reference_data / "networks" / name)
     assert (graph.n_nodes, graph.n_edges, graph.weighted) == (n_nodes, n_edges, weighted)
+
+
+def test_a_symmetric_matrix_market_file_may_list_either_triangle(saved, edges_of):
+    top = "%%MatrixMarket matrix coordinate real symmetric\n3 3 2\n"
+    for entries in ("2 1 3\n3 1 0.5\n", "1 2 3\n1 3 0.5\n", "1 2 3\n3 1 0.5"):
+        assert edges_of(read_graph(saved(top + entries, "graph.mtx"))) == {(1, 2): 3, (1, 3): 0.5}
