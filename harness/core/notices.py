@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from contextlib import suppress
 
-_unsaid = ["Compiling what this uses. The machine code is kept, so this happens once."]
+COMPILING = "Compiling what this uses. The machine code is kept, so this happens once."
+_unsaid = [COMPILING]
 
 # Each is called before a kernel is compiled. The command prints the notice, and a worker passes it on.
 on_compile: list[Callable[[], None]] = []
