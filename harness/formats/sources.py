@@ -1,5 +1,6 @@
 """From a path to its content: plain, inside gzip or zip, or a sheet of a workbook."""
 
+import gc
 import gzip
 import io
 import re
@@ -72,12 +73,25 @@ def opened(
     """
     is_path = isinstance(source, str | PathLike)
     try:
-        yield _as_table(_load(Path(source)), sheets, encoding) if is_path else InputFile("", frame=source)
+        with _without_garbage_collection():
+            yield _as_table(_load(Path(source)), sheets, encoding) if is_path else InputFile("", frame=source)
     except InputError as error:
         if is_path:
             raise type(error)(error.cause, error.path or source, error.line) from None
         row = "" if error.line is None or error.line < 2 else f"in row {error.line - 2} of the table, "
         raise type(error)(row + error.cause) from None
+
+
+@contextmanager
+def _without_garbage_collection() -> Iterator[None]:
+    """Millions of new rows or tags would set off one search for garbage after another."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if collecting:
+            gc.enable()
 
 
 def _as_table(file: InputFile, sheets: tuple[str, ...], encoding: str | None) -> InputFile:

@@ -15,7 +15,7 @@ from harness.formats.graphs.elements import Elements, from_elements
 from harness.formats.graphs.records import Reading, Records
 from harness.formats.graphs.weights import DROP_WEIGHTS, NAME_THE_WEIGHT
 from harness.formats.graphs.xml_edges import AlikeEdges, alike_edges
-from harness.formats.graphs.xml_trees import Document, own_text, without_garbage_collection
+from harness.formats.graphs.xml_trees import Document, own_text
 
 _OWN = {"node": ("id",), "edge": ("source", "target")}
 _GEXF_OWN = ("label", "weight")
@@ -26,7 +26,6 @@ _DRAWN = "drawn label"
 _Value = tuple[int, str | None, str]  # the place of a node or an edge, an attribute's key, and its value
 
 
-@without_garbage_collection()
 def parse_xml_graph(data: bytes, reading: Reading) -> Records:
     """The file's first graph. Of nested graphs the leaves are kept."""
     if alike := alike_edges(data):

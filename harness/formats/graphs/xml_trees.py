@@ -1,25 +1,10 @@
 """XML as a tree of tags, straight from expat, which lets us refuse entities."""
 
-import gc
-from collections.abc import Iterator
-from contextlib import contextmanager
 from xml.etree.ElementTree import Element as Tag
 from xml.etree.ElementTree import TreeBuilder
 from xml.parsers import expat
 
 from harness.core.errors import InputError
-
-
-@contextmanager
-def without_garbage_collection() -> Iterator[None]:
-    """Millions of new tags would set off one search for garbage after another."""
-    collecting = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if collecting:
-            gc.enable()
 
 
 class Document:
