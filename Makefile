@@ -16,8 +16,8 @@ run: .venv/.run  ## run the closed RC75 experiment, or CONFIG=path
 
 install: .venv/.dev  ## make .venv, with the development tools
 
-test: .venv/.dev  ## run the tests
-	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
+test: .venv/.dev  ## run the tests, and with SLOW=1 the slow ones too
+	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder $(if $(SLOW),,-m 'not slow')
 
 check: .venv/.dev  ## lint, types, and the order of imports
 	$(BIN)/ruff check .

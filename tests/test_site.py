@@ -8,6 +8,8 @@ from urllib.request import url2pathname
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 SIZE = {"width": 1200, "height": 800}
 
 

@@ -70,6 +70,7 @@ def test_a_benchmark_is_under_the_limits(capsys):
     assert main(["run", "c.yaml", "-j1"]) == 2 and "time limit" in capsys.readouterr().err
 
 
+@pytest.mark.slow
 def test_pools_work_on_a_plugins_functions_and_their_time_and_reads_count(computed):
     write("p.py", """
         import multiprocessing, time

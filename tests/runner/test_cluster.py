@@ -18,7 +18,7 @@ from harness.runner.execution import cluster as module
 from tests.experiments import answers, are_gone, config, run, start, wait_until, write
 
 pytest.importorskip("distributed")
-pytestmark = pytest.mark.usefixtures("workplace", "warm_workers")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("workplace", "warm_workers")]
 
 
 @pytest.fixture(scope="module")

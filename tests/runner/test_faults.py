@@ -49,6 +49,7 @@ def assert_ends_in(expected):
     pd.testing.assert_frame_equal(answers(run("c.yaml").table), expected)
 
 
+@pytest.mark.slow
 def test_twenty_random_kills():
     expected, chance = prepare(150), random.Random(1)
     Path("slow").touch()
@@ -69,6 +70,7 @@ def test_twenty_random_kills():
     assert len(marks()) - done < 300, "finished work was lost"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sign", [signal.SIGINT, signal.SIGKILL])
 def test_a_stop_waits_for_no_run_keeps_what_was_finished_and_leaves_no_process(sign):
     expected = prepare(60)
@@ -89,6 +91,7 @@ def test_a_stop_waits_for_no_run_keeps_what_was_finished_and_leaves_no_process(s
     assert len(marks()) == 120 - finished if sign == signal.SIGINT else len(marks()) < 120
 
 
+@pytest.mark.slow
 def test_a_killed_worker_and_a_second_command_at_once():
     expected = prepare(40)
     Path("slow").touch()
