@@ -90,6 +90,7 @@ class Rows:
         for entry in entries:
             for pick in picks_of(entry):
                 yield shared | pick.row
+        picks.clear()  # `picks_of` refers to itself, so they would stay until a search for garbage
 
     def _pending(self, entry: AlgorithmEntry, cell: Cell) -> Iterator[Pick]:
         points = () if entry.selects else self.plan.points(entry, cell)
