@@ -16,7 +16,7 @@ from harness.runner.execution.supervisor import JobResult
 def draws_key(call: Call) -> tuple[object, ...]:
     """Equal for calls that differ at most in the kind of tree that Jerarca builds."""
     if type(call.code) is Code and call.code.name in JERARCA["method"]:
-        return call.code.name, call.params["iterations"]
+        return call.code.key, call.params["iterations"]
     return call.key, call.code.footprint
 
 

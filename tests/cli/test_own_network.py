@@ -63,7 +63,7 @@ def test_trees_that_share_their_draws_give_what_each_gives_alone_on_rewirings_to
             each.run.method.label: (each.communities, each.null.rewired.tolist()) for each in found.answers
         }
 
-    methods = ("rcluster:tree=nj", "rcluster", "rcluster:iterations=3")
+    methods = ("rcluster:tree=nj", "rcluster", "rcluster:iterations=3", "rcluster:overlapping=true")
     assert examined(*methods) == examined(methods[0]) | examined(*methods[1:])
 
 
