@@ -64,7 +64,6 @@ class CdlibMethod(Code):
     @contextmanager
     def ready(self, seed: int, files: Files = ()) -> Iterator[Any]:
         """Few of its methods take a seed, and some leave files in the working folder."""
-
         with (
             super().ready(seed, files) as algorithm,
             TemporaryDirectory() as scratch,

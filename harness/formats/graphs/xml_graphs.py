@@ -29,20 +29,18 @@ _Value = tuple[int, str | None, str]  # the place of a node or an edge, an attri
 def parse_xml_graph(data: bytes, reading: Reading) -> Records:
     """The file's first graph. Of nested graphs the leaves are kept."""
     if alike := alike_edges(data):
-        with suppress(InputError):  # the whole file then gives the message, with the right line
-            if records := _records(Document(alike.outline), reading, alike):
-                return replace(records, lines=lambda place: _line_of_edge(Document(data), place))
-    records = _records(Document(data), reading)
-    assert records is not None
-    return records
+        with suppress(InputError):  # the whole file then decides, and gives any message its right line
+            records = _records(Document(alike.outline), reading, alike)
+            return replace(records, lines=lambda place: _line_of_edge(Document(data), place))
+    return _records(Document(data), reading)
 
 
 def _line_of_edge(document: Document, place: int) -> int:
     return document.line(document.root.findall("graph[1]//edge")[place])
 
 
-def _records(document: Document, reading: Reading, alike: AlikeEdges | None = None) -> Records | None:
-    """None if the document is the outline of `alike` edges, and cannot stand for the whole."""
+def _records(document: Document, reading: Reading, alike: AlikeEdges | None = None) -> Records:
+    """With `alike`, the document is its outline."""
     root, graph = document.root, document.root.find("graph")
     if root.tag not in ("graphml", "gexf") or graph is None:
         cause = f"expected a <graph> in <graphml> or <gexf>, but found <{root.tag}>"
@@ -56,7 +54,7 @@ def _records(document: Document, reading: Reading, alike: AlikeEdges | None = No
     directed = _directions(graph, edge_tags, root.tag)
     if alike:
         if changing or (columns := alike.filled(edges.columns())) is None:
-            return None
+            raise InputError("one edge cannot stand for them all")
         edges = Elements("edge")
         edges.extend(columns, alike.n_edges)
         directed = directed if isinstance(directed, bool) else directed.repeat(alike.n_edges)
